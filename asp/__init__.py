@@ -1,0 +1,1 @@
+"""The ranking logic, as Answer Set Programming rules."""

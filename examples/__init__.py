@@ -1,0 +1,1 @@
+"""Worked analyses, a folder each."""

@@ -1,0 +1,14 @@
+from .errors import InputError as InputError
+from .errors import PyotlogicError as PyotlogicError
+from .errors import TimeLimitError as TimeLimitError
+from .loading import load as load
+from .model.analysis import Analysis as Analysis
+from .model.constraints import Constraint as Constraint
+from .model.constraints import Kind as Kind
+from .model.ercs import ERC as ERC
+from .model.ercs import fuse as fuse
+from .model.grammars import Hierarchy as Hierarchy
+from .model.grammars import Weights as Weights
+from .model.tableaux import Candidate as Candidate
+from .model.tableaux import Tableau as Tableau
+from .progress import time_limit as time_limit

@@ -1,0 +1,1 @@
+"""Tableaux from a description of GEN and the constraints."""

@@ -1,0 +1,1 @@
+"""The learners, their stages, and experiments with them."""

@@ -1,0 +1,1 @@
+"""One function per question about rankings: an analysis in, a typed result out."""

@@ -1,0 +1,1 @@
+"""Constraints, tableaux, ERCs and grammars."""

@@ -1,0 +1,139 @@
+"""Everything that is known about one problem."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import le
+from pathlib import Path
+from typing import Any
+
+from pyotlogic.errors import InputError
+from pyotlogic.model.bitsets import bitset, members
+from pyotlogic.model.constraints import Constraint, Kind
+from pyotlogic.model.ercs import ERC
+from pyotlogic.model.evaluation import contenders, everyone, ranked_winners, weighted_winners
+from pyotlogic.model.grammars import Grammar, Hierarchy
+from pyotlogic.model.notation import Notation
+from pyotlogic.model.tableaux import Candidate, Tableau
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """Constraints and data, as `load` reads them. Every question takes one."""
+
+    constraints: tuple[Constraint, ...]
+    tableaux: tuple[Tableau, ...] = ()
+    # Rows given as such, by a comparative tableau.
+    ercs: tuple[ERC, ...] = ()
+    # Rankings known in advance.
+    assumed: tuple[ERC, ...] = ()
+    # Pairs of columns (special case, general). None leaves them to be inferred.
+    declared_specific: tuple[tuple[int, int], ...] | None = None
+    # The grammar and the ranking values that the file itself holds, as Praat's do.
+    grammar: Grammar | None = None
+    values: Mapping[str, float] | None = None
+    # Defaults for `learn` and `compare`, from an analysis file.
+    learner: Mapping[str, Any] = field(default_factory=dict)
+    # What to call the data in messages, and the files that must not be overwritten.
+    name: str = "the table"
+    sources: tuple[Path, ...] = ()
+    # What every answer must state, such as the bound on generated candidates.
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        data = f"{len(self.tableaux)} tableaux" if self.tableaux else f"{len(self.ercs)} ERCs"
+        return f"<Analysis of {self.name}: {len(self.constraints)} constraints, {data}>"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(constraint.name for constraint in self.constraints)
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.constraints)
+
+    @cached_property
+    def faithfulness(self) -> int:
+        """The bitset of the faithfulness constraints."""
+        return bitset(
+            c for c, constraint in enumerate(self.constraints) if constraint.kind is Kind.FAITHFULNESS
+        )
+
+    @cached_property
+    def specific(self) -> tuple[tuple[int, int], ...]:
+        """Every pair of columns (A, B) where faithfulness constraint A is a special case of B."""
+        if self.declared_specific is not None:
+            return self._closure(self.declared_specific)
+        faith = list(members(self.faithfulness))
+        profiles = {tuple([c.violations[f] for f in faith]) for t in self.tableaux for c in t.candidates}
+        columns = dict(zip(faith, zip(*profiles, strict=True), strict=False))
+        return tuple(
+            (a, b)
+            for a, special in columns.items()
+            if any(special)
+            for b, general in columns.items()
+            if special != general and all(map(le, special, general))
+        )
+
+    def named(self, constraints: int) -> tuple[str, ...]:
+        """The names in a bitset of constraints."""
+        return tuple(self.names[constraint] for constraint in members(constraints))
+
+    def hierarchy(self, strata: Iterable[int]) -> Hierarchy:
+        """The hierarchy whose strata are these bitsets."""
+        return Hierarchy(tuple(self.named(stratum) for stratum in strata))
+
+    def columns(self, hierarchy: Hierarchy) -> list[list[int]]:
+        """The strata of a hierarchy as columns."""
+        column = {name: index for index, name in enumerate(self.names)}
+        return [[column[name] for name in stratum] for stratum in hierarchy.strata]
+
+    def winning(self, grammar: Grammar) -> list[int]:
+        """For each tableau, the bitset of the candidates that a grammar picks."""
+        if isinstance(grammar, Hierarchy):
+            strata = self.columns(grammar)
+            return [ranked_winners(tableau, strata) for tableau in self.tableaux]
+        weights = [grammar.values[name] for name in self.names]
+        return [weighted_winners(tableau, weights) for tableau in self.tableaux]
+
+    def outputs(self, winning: Iterable[int]) -> tuple[tuple[str, ...], ...]:
+        """For each tableau, the distinct overt forms in a bitset of its candidates."""
+        return tuple(
+            tuple(dict.fromkeys(tableau.candidates[index].output for index in members(winners)))
+            for tableau, winners in zip(self.tableaux, winning, strict=True)
+        )
+
+    def winners(self, grammar: Grammar | str) -> tuple[tuple[str, ...], ...]:
+        """For each tableau, the overt forms that a grammar picks. Text is read as a hierarchy."""
+        return self.outputs(
+            self.winning(self.notation.hierarchy(grammar) if isinstance(grammar, str) else grammar)
+        )
+
+    def bounded(self) -> tuple[tuple[Candidate, ...], ...]:
+        """For each tableau, the harmonically bounded candidates: those that no ranking picks."""
+        return tuple(
+            tuple(t.candidates[index] for index in members(everyone(t) & ~sum(contenders(t))))
+            for t in self.tableaux
+        )
+
+    def require_tableaux(self, purpose: str) -> None:
+        if not self.tableaux:
+            raise InputError(f"{self.name}: {purpose} needs violation tableaux, and this holds only ERCs.")
+
+    def require_observed(self, purpose: str) -> None:
+        self.require_tableaux(purpose)
+        if not any(tableau.observed for tableau in self.tableaux):
+            raise InputError(
+                f"{self.name}: {purpose} needs observed outputs, and no candidate has a frequency above 0. "
+                "Fill in the third column, or give --data."
+            )
+
+    def _closure(self, pairs: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+        general = dict.fromkeys(range(len(self.names)), 0)
+        for a, b in pairs:
+            general[a] |= 1 << b
+        for middle in general:
+            for a in general:
+                if general[a] >> middle & 1:
+                    general[a] |= general[middle]
+        return tuple((a, b) for a in general for b in members(general[a]))

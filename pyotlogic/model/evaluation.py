@@ -1,0 +1,80 @@
+"""EVAL: the candidates that a grammar picks. Constraints and candidates go by their indices here."""
+
+from collections.abc import Iterable, Sequence
+from operator import mul
+
+from pyotlogic.model.bitsets import from_flags
+from pyotlogic.model.tableaux import Tableau
+
+Strata = Sequence[Sequence[int]]
+
+
+def everyone(tableau: Tableau) -> int:
+    return (1 << len(tableau.candidates)) - 1
+
+
+def best(tableau: Tableau, constraint: int, survivors: int) -> int:
+    """Those of the survivors that violate a constraint least."""
+    for level in tableau.levels[constraint]:
+        if kept := level & survivors:
+            return kept
+    return 0
+
+
+def optimal(tableau: Tableau, ranking: Iterable[int], among: int) -> int:
+    """The winners under a total ranking, of the candidates in the bitset `among`."""
+    for constraint in ranking:
+        if not among & (among - 1):
+            break
+        among = best(tableau, constraint, among)
+    return among
+
+
+def refinements(tableau: Tableau, strata: Strata) -> list[tuple[int, tuple[int, ...]]]:
+    """Each set of equal candidates that some refinement picks, with the constraints that decide for it.
+
+    The outcome of the column-order refinement comes first. A constraint that spares a candidate
+    can never hurt it, so each candidate follows one path, and no orders are enumerated.
+    """
+    outcomes = []
+    pending: list[tuple[int, int, int, tuple[int, ...]]] = [(everyone(tableau), everyone(tableau), 0, ())]
+    while pending:
+        survivors, hopefuls, depth, deciding = pending.pop()
+        if depth == len(strata) or not survivors & (survivors - 1):
+            outcomes.append((survivors, deciding))
+            continue
+        branches = []
+        for constraint in strata[depth]:
+            kept = best(tableau, constraint, survivors)
+            if kept != survivors and kept & hopefuls:
+                branches.append((kept, kept & hopefuls, depth, (*deciding, constraint)))
+                hopefuls &= ~kept
+                if not hopefuls:
+                    break
+        if not branches and all(best(tableau, c, survivors) == survivors for c in strata[depth]):
+            branches.append((survivors, hopefuls, depth + 1, deciding))
+        pending.extend(reversed(branches))
+    return outcomes
+
+
+def ranked_winners(tableau: Tableau, strata: Strata) -> int:
+    """The candidates that some refinement of a hierarchy picks. Violations in a stratum are never summed."""
+    return sum(winners for winners, _ in refinements(tableau, strata))
+
+
+def contenders(tableau: Tableau) -> list[int]:
+    """The sets of equal candidates that some ranking picks, in file order. The rest are harmonically bounded."""
+    outcomes = refinements(tableau, [range(len(tableau.levels))])
+    return sorted((winners for winners, _ in outcomes), key=lambda winners: winners & -winners)
+
+
+def penalties(tableau: Tableau, weights: Sequence[float]) -> list[float]:
+    """Each candidate's weighted sum of violations: its harmony, negated."""
+    return [sum(map(mul, weights, candidate.violations)) for candidate in tableau.candidates]
+
+
+def weighted_winners(tableau: Tableau, weights: Sequence[float]) -> int:
+    sums = penalties(tableau, weights)
+    least = min(sums)
+    # 0.1 + 0.2 must tie with 0.3.
+    return from_flags(total <= least + 1e-12 * abs(least) for total in sums)

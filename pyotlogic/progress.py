@@ -1,0 +1,60 @@
+"""Long work: the time limit that stops it, and the progress that it shows."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pyotlogic.errors import TimeLimitError
+
+Item = TypeVar("Item")
+
+_deadline = ContextVar("deadline", default=math.inf)
+
+
+@dataclass(eq=False)
+class Task:
+    description: str
+    total: int | None
+    done: int = 0
+
+
+# What is under way, outermost first. The command line draws it; the library prints nothing.
+tasks: list[Task] = []
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Raise `TimeLimitError` from any question in the block that is still open after `seconds`."""
+    end = math.inf if seconds is None else time.monotonic() + seconds
+    token = _deadline.set(min(_deadline.get(), end))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def time_left() -> float:
+    """Seconds until the time limit; infinite if there is none."""
+    return _deadline.get() - time.monotonic()
+
+
+def check_time() -> None:
+    if time_left() <= 0:
+        raise TimeLimitError("The time limit was reached before the answer was complete.")
+
+
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """Pass `items` through, counting them as progress and obeying the time limit."""
+    task = Task(description, total)
+    tasks.append(task)
+    try:
+        for item in items:
+            check_time()
+            yield item
+            task.done += 1
+    finally:
+        tasks.remove(task)

@@ -1,0 +1,1 @@
+"""Results as neutral blocks, and those blocks as text, HTML, LaTeX and Word."""
