@@ -1,6 +1,7 @@
 """Violation tableaux."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import gt, lt
@@ -58,6 +59,13 @@ class Tableau:
                 level[count] |= single
             columns.append(tuple(level[count] for count in sorted(level)))
         return tuple(columns)
+
+    def with_frequencies(self, frequencies: Mapping[str, float]) -> "Tableau":
+        """This tableau with only these overt forms observed."""
+        candidates = (
+            Candidate(c.output, c.violations, frequencies.get(c.output, 0), c.parse) for c in self.candidates
+        )
+        return Tableau(self.input, tuple(candidates))
 
     def erc(self, winner: Candidate, loser: Candidate) -> ERC:
         """The row that compares two candidates: W where the winner has fewer violations."""

@@ -1,0 +1,66 @@
+"""TOML files that people write by hand, checked against a schema."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from pyotlogic.errors import InputError, suggestion
+from pyotlogic.files import StrPath
+from pyotlogic.formats.text import read_text
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+class Section(BaseModel):
+    """A table of a TOML file, in which an unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+def read_toml(path: StrPath) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}.") from error
+
+
+def validated(schema: type[Schema], data: Mapping[str, Any], path: StrPath) -> Schema:
+    """`data` as `schema`, or one error that names the key and the cause."""
+    try:
+        return schema.model_validate(data)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except ValidationError as error:
+        # A misspelt key also leaves a key missing, and the misspelling is the cause.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        place = list(_place(data, fault["loc"]))
+        match fault["type"]:
+            case "extra_forbidden":
+                key = place.pop()
+                cause = f'unknown key "{key}".{suggestion(key, sorted(_keys(schema.model_json_schema()) - {key}))}'
+            case "missing":
+                cause = f'the key "{fault["loc"][-1]}" is missing.'
+            case _:
+                cause = (
+                    fault["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".")
+                    + "."
+                )
+        raise InputError(f"{', '.join([str(path), *place])}: {cause}") from error
+
+
+def _place(data: Any, location: tuple[int | str, ...]) -> Iterator[str]:
+    """The steps of a location that stand in the file; pydantic adds the names of its own branches."""
+    for step in location:
+        if isinstance(data, list) and isinstance(step, int):
+            yield f"number {step + 1}"
+        elif isinstance(data, Mapping) and step in data:
+            yield str(step)
+        else:
+            continue
+        data = data[step]  # type: ignore[index]
+
+
+def _keys(schema: Mapping[str, Any]) -> set[str]:
+    return {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())}
