@@ -1,8 +1,14 @@
 """A neutral document. Wording and layout are decided once, here; each format only translates blocks."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
+
+Rule = Literal["solid", "dashed", "none"]
+
+# Control characters, and those that reorder a line or that XML forbids.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -35,8 +41,18 @@ class Table:
     header: tuple[Cell, ...]
     rows: tuple[tuple[Cell, ...], ...]
     # The line between each column and the next; all solid if empty.
-    rules: tuple[Literal["solid", "dashed", "none"], ...] = ()
+    rules: tuple[Rule, ...] = ()
     caption: str = ""
+    # How many columns label the rows. They are repeated when a wide table is folded.
+    stub: int = 1
+    # A second line of the header, such as the weights.
+    subheader: tuple[Cell, ...] = ()
+    note: str = ""
+
+    @property
+    def borders(self) -> tuple[Rule, ...]:
+        solid: tuple[Rule, ...] = ("solid",)
+        return self.rules or solid * (len(self.header) - 1)
 
 
 Block = Heading | Paragraph | Lines | Table
@@ -50,3 +66,12 @@ def grid(header: Iterable[str], rows: Iterable[Iterable[str]], caption: str = ""
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 row`, `1,200 rows`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def visible(text: str) -> str:
+    r"""Text with each control character spelt out, so that a label cannot act on a terminal or a file.
+
+    >>> print(visible("a\x1b[2J"))
+    a\x1b[2J
+    """
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

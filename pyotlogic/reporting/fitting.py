@@ -1,0 +1,105 @@
+"""Making blocks fit: wide tables are folded, and long lists are cut with a word on what is left out."""
+
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from rich.cells import cell_len
+
+from pyotlogic.reporting.blocks import Block, Cell, Lines, Paragraph, Table, counted, visible
+
+# A rule and the space on both sides of it, in characters.
+GUTTER = 3
+# A table with so few columns beside its labels reads better overlong than folded.
+_FEW_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class Band:
+    """As many columns of a table as fit side by side, with their widths in characters."""
+
+    table: Table
+    widths: tuple[int, ...]
+    # Whether the headings after the stub are set on end, or in a terminal as a staircase.
+    turned: bool
+
+
+def width(text: str) -> int:
+    """The cells that text takes in a terminal.
+
+    >>> width("t͡ʃã")
+    3
+    """
+    return cell_len(visible(text))
+
+
+def bands(table: Table, room: int, *, staircase: bool = False) -> list[Band]:
+    """A table in `room` characters: as it is, else with its headings turned, and folded if need be."""
+    columns = range(len(table.header))
+    body = [*table.rows, table.subheader] if table.subheader else table.rows
+    narrow = [max([1, *map(width, {row[c].text for row in body})]) for c in columns]
+    headings = [width(cell.text) for cell in table.header]
+    wide = list(map(max, narrow, headings))
+    stub = columns[: table.stub]
+    rest = columns[table.stub :]
+    if span(wide) <= room or (len(rest) <= _FEW_COLUMNS and span(narrow) > room):
+        return [Band(table, tuple(wide), turned=False)]
+    turned = 3 * span(narrow[table.stub :]) < 2 * span(wide[table.stub :])
+    widths = wide[: table.stub] + (narrow if turned else wide)[table.stub :]
+    reach = wide if staircase else widths
+    groups: list[list[int]] = [[]]
+    for c in rest:
+        taken = span([widths[shown] for shown in (*stub, *groups[-1])])
+        if len(groups[-1]) >= _FEW_COLUMNS and taken + GUTTER + reach[c] > room:
+            groups.append([])
+        groups[-1].append(c)
+    parts = [_columns(table, [*stub, *group]) for group in groups]
+    return [
+        Band(
+            replace(
+                part,
+                caption=table.caption if part is parts[0] else "(continued)",
+                note=table.note if part is parts[-1] else "",
+            ),
+            tuple(widths[c] for c in (*stub, *group)),
+            turned,
+        )
+        for part, group in zip(parts, groups, strict=True)
+    ]
+
+
+def span(widths: Sequence[int]) -> int:
+    """The width of columns side by side."""
+    return sum(widths) + GUTTER * (len(widths) - 1)
+
+
+def _columns(table: Table, kept: Sequence[int]) -> Table:
+    def pick(row: tuple[Cell, ...]) -> tuple[Cell, ...]:
+        return tuple(row[c] for c in kept) if row else ()
+
+    return replace(
+        table,
+        header=pick(table.header),
+        subheader=pick(table.subheader),
+        rows=tuple(map(pick, table.rows)),
+        rules=tuple(table.borders[c - 1] for c in kept[1:]),
+    )
+
+
+def excerpt(blocks: Iterable[Block], most: int) -> Iterator[Block]:
+    """The first `most` items of each list and rows of each table, in a few times as many blocks."""
+    for index, block in enumerate(blocks):
+        if index == 5 * most:
+            yield Paragraph("The rest of this answer is left out here.")
+            return
+        if isinstance(block, Lines):
+            items = list(islice(block.items, most + 1))
+            if len(items) > most:
+                more = f"{len(block.items) - most:,} more" if isinstance(block.items, Sized) else "more"
+                items[most] = f"… and {more}, left out here"
+            yield replace(block, items=items)
+        elif isinstance(block, Table) and len(block.rows) > most:
+            note = f"Left out here: {counted(len(block.rows) - most, 'more row')}. {block.note}"
+            yield replace(block, rows=block.rows[:most], note=note.strip())
+        else:
+            yield block

@@ -1,0 +1,149 @@
+"""Violation and comparative tableaux, as linguists draw them."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
+from pyotlogic.model.ercs import ERC
+from pyotlogic.model.evaluation import contenders, penalties, weighted_winners
+from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
+from pyotlogic.model.tableaux import Tableau
+from pyotlogic.reporting.blocks import Cell, Rule, Table, counted
+from pyotlogic.reporting.marks import fate, figure, stars
+
+HAND, FROWN, DAGGER = "☞", "☹", "†"
+# With more constraints than this, a tableau leaves out its empty columns.
+WIDE = 12
+
+
+def comparative(
+    analysis: Analysis, rows: Sequence[ERC], hierarchy: Hierarchy | None = None, caption: str = ""
+) -> Table:
+    """Rows of W and L under the user's labels, with the columns in the order of the hierarchy."""
+    marked = 0
+    for row in rows:
+        marked |= row.w | row.l
+    columns, rules = _columns(analysis, hierarchy, lambda c: bool(marked >> c & 1))
+    labels = {
+        "Input": [row.input for row in rows],
+        "Winner": [row.winner_parse or row.winner for row in rows],
+        "Loser": [row.loser_parse or row.loser for row in rows],
+    }
+    if not any(labels["Winner"] + labels["Loser"]):
+        labels = {"": labels["Input"]}
+    labels = {title: texts for title, texts in labels.items() if any(texts)}
+    w, l, e = (Cell(mark, "centre") for mark in ("W", "L", ""))
+    body = (
+        (
+            *(Cell(texts[index]) for texts in labels.values()),
+            *(w if row.w >> c & 1 else l if row.l >> c & 1 else e for c in columns),
+        )
+        for index, row in enumerate(rows)
+    )
+    omitted = len(analysis.names) - len(columns)
+    return Table(
+        (*map(Cell, labels), *(Cell(analysis.names[c], "centre") for c in columns)),
+        tuple(body),
+        (*_solid(len(labels) - (not columns)), *rules),
+        caption,
+        stub=len(labels),
+        note=f"Left out: {counted(omitted, 'constraint')} with no W or L here." if omitted else "",
+    )
+
+
+def violations(
+    analysis: Analysis, tableau: Tableau, grammar: Grammar | None, most: int | None = None
+) -> Table:
+    """A tableau under a grammar, or under none.
+
+    Of more than `most` candidates it keeps the observed ones, the winners and their closest rivals.
+    """
+    candidates = tableau.candidates
+    everyone = range(len(candidates))
+    bounded = (
+        set() if isinstance(grammar, Weights) else set(everyone) - set(members(sum(contenders(tableau))))
+    )
+    strata = analysis.columns(grammar) if isinstance(grammar, Hierarchy) else []
+    fates = [fate(tableau, strata, index) for index in everyone]
+    distance: Sequence[float] = [-each.depth for each in fates]
+    winners = {index for index in everyone if strata and not fates[index].fatal}
+    if isinstance(grammar, Weights):
+        weights = [grammar.values[name] for name in analysis.names]
+        distance = penalties(tableau, weights)
+        winners = set(members(weighted_winners(tableau, weights)))
+    picked = {candidates[index].output for index in winners}
+    nearest = sorted(everyone, key=lambda index: (index not in winners, distance[index], index in bounded))
+    observed = {candidates[i].output: i for i in reversed(nearest) if candidates[i].frequency}
+    shown = sorted(list(dict.fromkeys([*observed.values(), *nearest]))[:most])
+
+    columns, rules = _columns(analysis, grammar, lambda c: any(candidates[i].violations[c] for i in shown))
+    depth = {c: number for number, stratum in enumerate(strata) for c in stratum}
+    # The hand alone says it all where the grammar picks just the one form that is observed.
+    counts = bool(observed) and not (len(picked) == 1 and tableau.observed == dict.fromkeys(picked, 1))
+
+    def row(index: int) -> tuple[Cell, ...]:
+        candidate, (reached, fatal) = candidates[index], (fates[index].depth, fates[index].fatal)
+        missed = grammar is not None and candidate.frequency > 0 and candidate.output not in picked
+        signs = HAND * (index in winners) + FROWN * missed + DAGGER * (index in bounded)
+        cells = [Cell(signs, "right"), Cell(candidate.label)]
+        if counts:
+            cells.append(Cell(figure(candidate.frequency, 9) if candidate.frequency else "", "right"))
+        marks = [(c, candidate.violations[c]) for c in columns]
+        if isinstance(grammar, Weights):
+            cells += [Cell(figure(-count) if count else "", "centre") for _, count in marks]
+            return (*cells, Cell(figure(-distance[index], 6), "right"))
+        return (
+            *cells,
+            *(Cell(stars(n, fatal.get(c)), "centre", depth.get(c, -1) >= reached) for c, n in marks),
+        )
+
+    stub = [Cell(""), Cell(tableau.input), *[Cell("Observed", "right")] * counts]
+    header = [*stub, *(Cell(analysis.names[c], "centre") for c in columns)]
+    subheader = []
+    if isinstance(grammar, Weights):
+        header.append(Cell("H", "right"))
+        subheader = [Cell("")] * len(header)
+        subheader[len(stub) : -1] = [Cell(figure(weights[c], 6), "centre") for c in columns]
+    borders: tuple[Rule, ...] = ("none", *_solid(len(stub) - 1), *rules, "solid")
+    notes = _omissions(
+        len(candidates) - len(shown), len(winners - set(shown)), len(analysis.names) - len(columns)
+    )
+    if not observed and any(other.observed for other in analysis.tableaux):
+        notes.insert(0, "No output is observed for this input.")
+    return Table(
+        tuple(header),
+        tuple(map(row, shown)),
+        borders[: len(header) - 1],
+        stub=len(stub),
+        subheader=tuple(subheader),
+        note=" ".join(notes),
+    )
+
+
+def _omissions(candidates: int, winners: int, constraints: int) -> list[str]:
+    parts = []
+    if candidates:
+        among = f" ({winners:,} of them winning)" if winners else ""
+        parts.append(counted(candidates, "candidate") + among)
+    if constraints:
+        parts.append(f"{counted(constraints, 'constraint')} with no marks here")
+    return [f"Left out: {', and '.join(parts)}."] if parts else []
+
+
+def _columns(
+    analysis: Analysis, grammar: Grammar | None, used: Callable[[int], bool]
+) -> tuple[list[int], tuple[Rule, ...]]:
+    """The columns to draw, highest first, and the lines between them: solid between strata, dashed inside."""
+    names = analysis.names
+    strata = [list(range(len(names)))]
+    if isinstance(grammar, Hierarchy):
+        strata = analysis.columns(grammar)
+    elif isinstance(grammar, Weights):
+        strata = [[c] for c in sorted(strata[0], key=lambda c: -grammar.values[names[c]])]
+    depth = {c: n for n, stratum in enumerate(strata) for c in stratum if len(names) <= WIDE or used(c)}
+    return list(depth), tuple("dashed" if a == b else "solid" for a, b in pairwise(depth.values()))
+
+
+def _solid(count: int) -> tuple[Rule, ...]:
+    return ("solid",) * count
