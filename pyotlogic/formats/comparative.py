@@ -1,0 +1,100 @@
+"""Comparative tableaux: rows of W, L and e. This is also how a Support is saved."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.grids import Grid
+from pyotlogic.formats.headers import INPUT, LOSER, MARKS, WINNER, Header, constraint_columns
+from pyotlogic.formats.limits import check_size
+from pyotlogic.formats.numbers import is_count
+from pyotlogic.formats.text import label, shown
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.ercs import ERC
+
+ASSUMED = "assumed"
+
+_LABEL = re.compile(r"|erc.*|label|row|name|#", re.IGNORECASE)
+# A tilde with spaces around it comes first, since one without may mark a nasal vowel.
+_TILDES = (re.compile(r"\s[~∼]\s"), re.compile("[~∼]"))
+_W_DIGITS = str.maketrans("WLe", "100")
+_L_DIGITS = str.maketrans("WLe", "010")
+
+
+class _Marks(dict[str, str]):
+    def __missing__(self, cell: str) -> str:
+        self[cell] = {"w": "W", "l": "L", "e": "e", "": "e"}[cell.strip().lower()]
+        return self[cell]
+
+
+def is_comparative(header: Header) -> bool:
+    if header.find(LOSER) in range(4):
+        return True
+    cells = [cell for row in header.sample for cell in row[2:] or row[1:] if cell]
+    return sum(cell in MARKS for cell in cells) > sum(map(is_count, cells)) and any(
+        row[-1] in MARKS and (len(row) > 2 or len(header.names) < 4) for row in header.sample
+    )
+
+
+def read_comparative(header: Header, grid: Grid, drop: Sequence[str]) -> Analysis:
+    lead = _label_columns(header)
+    layout = constraint_columns(header, range(lead), drop, grid)
+    apart = lead > 2 and not re.search("[~∼]", header.names[lead - 1])
+    mark = _Marks().__getitem__
+    ercs: list[ERC] = []
+    assumed: list[ERC] = []
+    for row in grid.rows:
+        layout.fit(row, grid)
+        number, cells = row
+        try:
+            marks = "".join([mark(cells[column]) for column in reversed(layout.columns)])
+        except KeyError:
+            column = next(c for c in layout.columns if cells[c].strip() not in {*MARKS, ""})
+            place = grid.place(number, column, header.names[column])
+            raise InputError(f"{place}: {shown(cells[column])} is not W, L, e or blank.") from None
+        labels = [label(cell) for cell in cells[:lead]]
+        input, winner, loser = labels[-3:] if apart else _pair(labels)
+        if ercs and loser and not input:
+            input, winner = ercs[-1].input, winner or ercs[-1].winner
+        if not (loser or any(cells[column].strip() for column in layout.columns)) and lead > 1:
+            raise InputError(f"{grid.place(number)}: this row has no loser and no marks.")
+        w, l = int(marks.translate(_W_DIGITS), 2), int(marks.translate(_L_DIGITS), 2)
+        rows = assumed if (input, winner, loser) == (ASSUMED, "", "") else ercs
+        rows.append(ERC(w, l, len(marks), input if lead else f"row {number}", winner, loser))
+        check_size(len(marks), len(rows), grid.name)
+    return Analysis(layout.constraints, ercs=tuple(ercs), assumed=tuple(assumed))
+
+
+def comparative_rows(names: Sequence[str], ercs: Iterable[ERC]) -> Iterator[list[str]]:
+    yield ["input", "winner", "loser", *names]
+    for erc in ercs:
+        yield [erc.input, erc.winner_parse or erc.winner, erc.loser_parse or erc.loser, *erc.marks]
+
+
+def _label_columns(header: Header) -> int:
+    """How many columns come before the constraints."""
+    if (loser := header.find(LOSER)) is not None and loser < 4:
+        return loser + 1
+    if blank := next(column for column, name in enumerate(header.names) if name):
+        return blank
+
+    def holds_labels(column: int) -> bool:
+        cells = header.column(column)
+        return 2 * sum(cell in MARKS for cell in cells) < len(cells)
+
+    if len(header.names) > 3 and (header.find(WINNER) == 1 or (holds_labels(1) and holds_labels(2))):
+        return 3
+    if any(_TILDES[1].search(cell) for cell in header.column(1)):
+        return 2
+    first = header.names[0]
+    return 1 if holds_labels(0) or _LABEL.fullmatch(first) or INPUT.fullmatch(first) else 0
+
+
+def _pair(labels: list[str]) -> list[str]:
+    """Input, winner and loser, from a label alone or from `winner ~ loser` after the input."""
+    *before, last = labels or [""]
+    input = before[-1] if before else ""
+    for tilde in _TILDES:
+        if len(sides := tilde.split(last)) == 2:
+            return [input, *map(str.strip, sides)]
+    return [" ".join(filter(None, [input, last])), "", ""]

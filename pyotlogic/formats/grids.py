@@ -1,0 +1,157 @@
+"""Rows of cells, from delimited text, a workbook, a data frame or Python rows."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from pyotlogic.errors import InputError, suggestion
+from pyotlogic.formats.text import shown
+from pyotlogic.progress import check_time
+
+# A row's number, as an editor or a spreadsheet shows it, and its cells.
+Row = tuple[int, list[str]]
+
+_QUOTED = re.compile(r'"[^"\t\n]*"')
+_END = re.compile(r"\s*\[end of tableaux?\]\s*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The rows that are not blank, to be gone through once."""
+
+    name: str
+    rows: Iterator[Row]
+    separator: str = ""
+
+    def place(self, row: int, column: int | None = None, heading: str = "") -> str:
+        across = "" if column is None else f", column {column + 1}"
+        return f"{self.name}, row {row}{across}" + (f" ({shown(heading)})" if heading else "")
+
+
+def from_text(text: str, name: str) -> Grid:
+    separator = _separator(text)
+    quoting = True
+    if separator == "\t" and '"' in text:
+        # OTSoft knows no quoting, and X-SAMPA marks stress with a lone quotation mark.
+        try:
+            deque(_split(text, name, separator, quoting), maxlen=0)
+        except InputError:
+            quoting = False
+    return Grid(name, _filled(_split(text, name, separator, quoting)), separator)
+
+
+def from_rows(rows: Any, name: str) -> Grid:
+    """From sequences of cells, from a mapping for each row, or from a pandas or polars data frame."""
+    if hasattr(rows, "columns"):
+        rows = _frame_rows(rows)
+    if not isinstance(rows, Iterable) or isinstance(rows, Mapping):
+        raise InputError(f"Give a path, a stream, rows or a data frame, not {type(rows).__name__}.")
+    return Grid(name, _filled(_texts(rows, name)))
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def from_workbook(data: bytes, name: str, sheet: str | None) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise InputError(
+                f"{name}: no sheet is called {shown(sheet)}.{suggestion(sheet, book.sheet_names)}"
+            )
+        page = book.get_sheet_by_index(0) if sheet is None else book.get_sheet_by_name(sheet)
+        rows = page.to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise InputError(f"{name}: this binary file is not a workbook that can be read: {error}.") from error
+    return from_rows(rows, f"{name}, sheet {shown(page.name)}" if len(book.sheet_names) > 1 else name)
+
+
+def _separator(text: str) -> str:
+    """The separator of most of the first lines. Names in tab files hold commas, and so do decimals."""
+    votes: Counter[str] = Counter()
+    for line in islice(filter(str.strip, _QUOTED.sub("", text[:200_000]).split("\n")), 60):
+        if "\t" in line:
+            votes["\t"] += 1
+        elif ";" in line and line.count(";") >= min(line.count(","), 3):
+            votes[";"] += 1
+        elif "," in line:
+            votes[","] += 1
+    return max("\t;,", key=votes.__getitem__)
+
+
+def _split(text: str, name: str, separator: str, quoting: bool) -> Iterator[Row]:
+    reader = csv.reader(
+        (line + "\n" for line in text.split("\n")),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, cells
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {number + 1}: a cell is too long, or opens a quotation mark and does not end with one."
+        ) from error
+
+
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        number, cells = row
+        if not number % 1024:
+            check_time()
+        if any(map(str.strip, cells)):
+            if _END.fullmatch(cells[0]):
+                return
+            yield row
+
+
+def _frame_rows(frame: Any) -> Iterator[Iterable[Any]]:
+    if hasattr(frame, "iter_rows"):
+        return chain([frame.columns], frame.iter_rows())
+    if any(frame.index.names):
+        frame = frame.reset_index()
+    # pandas numbers the columns of a table without a header, and invents names for blank ones.
+    numbered = list(frame.columns) == list(range(len(frame.columns)))
+    header = ["" if numbered else re.sub(r"^Unnamed: \d+$", "", str(name)) for name in frame.columns]
+    return chain([] if numbered else [header], frame.to_numpy(dtype=object, na_value=None).tolist())
+
+
+class _Texts(dict[Any, str]):
+    """The text of each value, worked out once. Workbooks and data frames give 1 as 1.0."""
+
+    def __missing__(self, value: Any) -> str:
+        if value is None or value != value:
+            return ""
+        whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+        text = self[value] = str(int(value) if whole else value)
+        return text
+
+
+def _texts(rows: Iterable[Any], name: str) -> Iterator[Row]:
+    text = _Texts().__getitem__
+    keys: dict[Any, None] = {}
+    for number, row in enumerate(rows, 1):
+        try:
+            if isinstance(row, str | bytes):
+                raise TypeError
+            if isinstance(row, Mapping):
+                if not keys:
+                    keys = dict.fromkeys(row)
+                    yield 0, list(map(text, keys))
+                if new := [key for key in row if key not in keys]:
+                    raise InputError(f"{name}, row {number}: the first row has no key {shown(str(new[0]))}.")
+                row = map(row.get, keys)
+            yield number, list(map(text, row))
+        except TypeError as error:
+            raise InputError(f"{name}, row {number}: a row must be a list of texts and numbers.") from error

@@ -1,0 +1,223 @@
+"""Violation tableaux in rows: OTSoft's, one-header tables (maxent.ot, HGR) and staircases."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import itemgetter
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.assembly import tableau, without_signs
+from pyotlogic.formats.grids import Grid
+from pyotlogic.formats.headers import INPUT, OUTPUT, ConstraintColumns, Header, constraint_columns, is_name
+from pyotlogic.formats.limits import MOST_CANDIDATES, MOST_CELLS, check_size
+from pyotlogic.formats.numbers import HANDS, Counts, Frequencies
+from pyotlogic.formats.signs import Signs
+from pyotlogic.formats.text import label, shown
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.constraints import Constraint, Kind
+from pyotlogic.model.tableaux import Candidate
+
+FREQUENCY = re.compile(
+    r"[pnf#%☞]|(?!\*).*(?:freq|prob|count|token|obs(?:erved|$)|winner|optim|percent|proportion).*",
+    re.IGNORECASE,
+)
+_PLAINLY_FREQUENCY = re.compile(r"freq(?:uency)?|prob(?:ability)?|counts?|p", re.IGNORECASE)
+_HIDDEN = re.compile(r"hr|hidden(?:[ _.]?(?:structure|representation|form))?", re.IGNORECASE)
+_MARKEDNESS = re.compile(
+    r"\*|M:|No[-A-Z_ ]|(?i:Ons|NoCoda|Align|Agree|Parse|F(?:oo)?t-?Bin|OCP|Non-?Fin|WSP|SWP|Iamb|Troch|C(?:on)?\d)"
+)
+
+# A row's number, its input cell, and its candidate unless the input has the row to itself.
+_Entry = tuple[int, str, Candidate | None]
+_Group = tuple[int, str, list[Candidate]]
+
+
+@dataclass(frozen=True)
+class _Roles:
+    """The columns that are not constraints."""
+
+    input: int
+    output: int
+    frequency: int | None
+    parse: int | None
+
+    @property
+    def columns(self) -> set[int]:
+        roles = {self.input, self.output, self.frequency, self.parse}
+        return {column for column in roles if column is not None}
+
+
+def read_violations(header: Header, grid: Grid, drop: Sequence[str], signs: Signs | None) -> Analysis:
+    roles = _roles(header)
+    # R and pandas save their row numbers in a first column without a name.
+    numbering = {0} if not header.names[0] else set()
+    layout = constraint_columns(header, roles.columns | numbering, drop, grid)
+    counts = Counts(grid.separator)
+    entries = list(_entries(header, grid, roles, layout, counts))
+    if not entries:
+        raise InputError(f"{grid.place(header.row)}: there are no candidates below the header.")
+    tableaux = tuple(
+        tableau(input, rows, grid.place(number)) for number, input, rows in _groups(entries, grid)
+    )
+    notes = []
+    if (
+        roles.frequency is not None
+        and (name := header.names[roles.frequency])
+        and not FREQUENCY.fullmatch(name)
+    ):
+        notes.append(f"The column {shown(name)} is read as the frequencies, not as a constraint.")
+    analysis = Analysis(layout.constraints, tableaux, notes=tuple(notes))
+    if min(counts.values(), default=0) >= 0:
+        return analysis
+    if signs is None and max(counts.values()) > 0:
+        raise _mixed_signs(entries, layout, grid)
+    return without_signs(analysis, signs or Signs.IGNORE)
+
+
+def _roles(header: Header) -> _Roles:
+    names = [*header.names, "", ""]
+    input, output, parse = header.find(INPUT), header.find(OUTPUT), header.find(_HIDDEN)
+    if input is None or output is None or not (names[0] or names[1]):
+        input, output = 0, 1
+    after = max(input, output) + 1
+    if names[after].lower() == "parse" and FREQUENCY.fullmatch(names[after + 1]):
+        parse = after
+    elif any(len(cells) > 3 and not any(cells[:3]) and is_name(cells[3]) for cells in header.sample[:3]):
+        parse = 3
+    elif parse is not None and parse != after and not any(map(is_name, header.column(parse))):
+        parse = None
+    after += parse == after
+    third = names[after]
+    if FREQUENCY.fullmatch(third) or (not third and after < len(header.names)):
+        return _Roles(input, output, after, parse)
+    if (elsewhere := header.find(_PLAINLY_FREQUENCY)) is not None and (names[elsewhere] != "P"):
+        return _Roles(input, output, elsewhere, parse)
+    is_constraint = _MARKEDNESS.match(third) or Constraint.named(third).kind is Kind.FAITHFULNESS
+    return _Roles(input, output, None if is_constraint or not third or not names[output] else after, parse)
+
+
+def _entries(
+    header: Header, grid: Grid, roles: _Roles, layout: ConstraintColumns, counts: Counts
+) -> Iterator[_Entry]:
+    columns, width = layout.columns, layout.width
+    adjacent = columns[-1] - columns[0] == len(columns) - 1
+    marks = itemgetter(slice(columns[0], columns[-1] + 1)) if adjacent else itemgetter(*columns)
+    count, frequencies = counts.__getitem__, Frequencies(grid.separator)
+    most = min(MOST_CANDIDATES, MOST_CELLS // len(columns))
+    # In a staircase an overt form has a row to itself, above those of its parses.
+    staircase = roles.parse is not None and any(len(cells) == 1 for cells in header.sample[:1])
+    form, share, bare, total = "", 0.0, 0, 0
+    for row in grid.rows:
+        number, cells = row
+        if len(cells) != width or layout.unnamed:
+            layout.fit(row, grid)
+        input, output = label(cells[roles.input]), label(cells[roles.output])
+        parse = None if roles.parse is None else label(cells[roles.parse]) or None
+        try:
+            frequency = 0 if roles.frequency is None else frequencies[cells[roles.frequency]]
+            violations = tuple(map(count, marks(cells)))
+        except InputError:
+            raise _bad_cell(
+                row, header, grid, {roles.frequency: frequencies} | dict.fromkeys(columns, counts)
+            ) from None
+        if bare and (input or output):
+            break
+        if output and output[0] in HANDS:
+            output, frequency = output[1:].lstrip("\ufe0e\ufe0f "), frequency or 1
+        if output:
+            form, share = output, frequency
+        elif input:
+            form = ""
+        if not (output or (parse and form)):
+            if frequency or parse or any(violations):
+                raise InputError(
+                    f"{grid.place(number, roles.output)}: this row has numbers but no candidate. "
+                    "Delete the row, or write ∅ for an empty output."
+                )
+            if input:
+                yield number, input, None
+        elif staircase and not parse and not "".join(marks(cells)).strip():
+            bare = number
+        else:
+            bare = 0
+            yield number, input, Candidate(form, violations, frequency or share, parse)
+            if (total := total + 1) > most:
+                check_size(len(columns), total, grid.place(number))
+    if bare:
+        raise InputError(f"{grid.place(bare)}: no parses follow the form {shown(form)}.")
+
+
+def _bad_cell(
+    row: tuple[int, list[str]], header: Header, grid: Grid, readers: dict[int | None, dict[str, float]]
+) -> InputError:
+    number, cells = row
+    for column, reader in readers.items():
+        try:
+            if column is not None:
+                reader[cells[column]]
+        except InputError as error:
+            name = "".join(header.names[column : column + 1])
+            text = isinstance(reader, Counts) and all(map(is_name, header.column(column)))
+            advice = f" If the column is not a constraint, give --drop {shown(name)}." if text else ""
+            return InputError(f"{grid.place(number, column, name)}: {error}{advice}")
+    raise AssertionError("every cell can be read")
+
+
+def _groups(entries: list[_Entry], grid: Grid) -> list[_Group]:
+    """The rows of each tableau. Inputs stand on the first row of each, or else on every row."""
+    if not entries[0][1]:
+        raise InputError(f"{grid.place(entries[0][0])}: the first candidate has no input.")
+    groups: list[_Group] = []
+    if all(input for _, input, _ in entries):
+        for input, run in groupby(entries, itemgetter(1)):
+            rows = list(run)
+            groups.append((rows[0][0], input, [candidate for _, _, candidate in rows if candidate]))
+        _refuse_scattered(groups, grid)
+        return groups
+    for number, input, candidate in entries:
+        if input:
+            groups.append((number, input, []))
+        if candidate:
+            groups[-1][2].append(candidate)
+    for (_, input, above), (number, again, below) in pairwise(groups):
+        if input == again and len(above) == 1 and below and above[0].output != below[0].output:
+            blank = next(number for number, input, _ in entries if not input)
+            raise InputError(
+                f"{grid.place(number)}: the input {shown(input)} is repeated, but row {blank} has none. "
+                "Write the input on every row, or only on the first row of each tableau."
+            )
+    return groups
+
+
+def _refuse_scattered(groups: list[_Group], grid: Grid) -> None:
+    """An input may have a second tableau, but the pieces of a table sorted by another column are no tableaux."""
+    latest: dict[str, _Group] = {}
+    for group in groups:
+        number, input, candidates = group
+        if input in latest:
+            start, _, earlier = latest[input]
+            partial = any(len(piece) < 2 for piece in (earlier, candidates)) or (
+                any(c.frequency for c in earlier) != any(c.frequency for c in candidates)
+            )
+            if partial and {c.label for c in earlier}.isdisjoint(c.label for c in candidates):
+                raise InputError(
+                    f"{grid.place(number)}: the input {shown(input)} has other candidates in row {start}. "
+                    "Keep the rows of a tableau together."
+                )
+        latest[input] = group
+
+
+def _mixed_signs(entries: list[_Entry], layout: ConstraintColumns, grid: Grid) -> InputError:
+    """Name the first cell with the rarer sign."""
+    rows = [(number, candidate.violations) for number, _, candidate in entries if candidate]
+    columns = list(zip(*(violations for _, violations in rows), strict=True))
+    sign = -1 if sum(min(c) < 0 for c in columns) <= sum(max(c) > 0 for c in columns) else 1
+    index = next(index for index, column in enumerate(columns) if any(sign * count > 0 for count in column))
+    number, count = next((n, violations[index]) for n, violations in rows if sign * violations[index] > 0)
+    name = layout.constraints[index].name
+    return InputError(
+        f"{grid.place(number, layout.columns[index], name)}: {count} is {'negative' if sign < 0 else 'positive'}, "
+        f"and other violations are not. Leave the column out with --drop {shown(name)}, or say what the signs "
+        f"mean with --signs {'|'.join(Signs)}."
+    )
