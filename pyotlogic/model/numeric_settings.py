@@ -1,0 +1,106 @@
+"""The settings of the GLA, the Harmonic Grammar learner and the MaxEnt learner."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from pyotlogic.errors import InputError
+
+Update = Literal["symmetric", "magri"]
+Variant = Literal["plain", "linear", "positive", "exponential"]
+Parsing = Literal["rip", "rrip", "eip"]
+
+MOST_TRIALS = 10**12
+# Values are kept to nine decimals, which sets both ends of their range.
+LARGEST = 1_000_000
+SMALLEST_STEP = 0.000001
+
+
+@dataclass(frozen=True)
+class NumericSettings:
+    """Noise, spreading and the schedule default to Praat's."""
+
+    trials: int = field(default=400_000, metadata={"help": "How many forms the learner hears."})
+    plasticity: float | None = field(
+        default=None, metadata={"help": "A constant step size, in place of the schedule."}
+    )
+    schedule: tuple[float, ...] = field(
+        default=(1.0, 0.1, 0.01, 0.001),
+        metadata={"help": "Step sizes, each for an equal share of the trials."},
+    )
+    spreading: float = field(
+        default=0.1, metadata={"help": "Each step is scaled by a normal of mean 1 and this deviation."}
+    )
+    noise: float = field(
+        default=2.0, metadata={"help": "The deviation of the evaluation noise (gla and hg)."}
+    )
+    initial_markedness: float = field(default=100.0, metadata={"help": "The starting value of markedness."})
+    initial_faithfulness: float = field(default=0.0, metadata={"help": "The starting value of faithfulness."})
+    initial_specific: float | None = field(
+        default=None,
+        metadata={"help": "The starting value of faithfulness that is a special case of other faithfulness."},
+    )
+    initial_from_file: bool = field(
+        default=False, metadata={"help": "Start from the ranking values in a Praat grammar."}
+    )
+    initial: dict[str, float] = field(
+        default_factory=dict, metadata={"help": "Starting values by name, which override all others."}
+    )
+    update: Update = field(default="symmetric", metadata={"help": "The update rule of gla."})
+    variant: Variant = field(
+        default="linear",
+        metadata={
+            "help": "How hg turns values into weights: as they are, floored at 0, floored at 1, exponentiated."
+        },
+    )
+    parsing: Parsing = field(
+        default="rrip", metadata={"help": "How the learner chooses a parse for an overt form."}
+    )
+    decay: float = field(
+        default=0.0,
+        metadata={"help": "The share of a step by which general faithfulness sinks at every trial."},
+    )
+    assumed_gap: float | None = field(
+        default=None,
+        metadata={
+            "help": "The least distance between the sides of an assumed ranking; by default ten times the noise."
+        },
+    )
+    most_stages: int = field(default=1000, metadata={"help": "How many stages of a run to keep."})
+
+    def __post_init__(self) -> None:
+        for name, most in (("trials", MOST_TRIALS), ("most_stages", LARGEST)):
+            _within(name, getattr(self, name), 1, most)
+            if not hasattr(getattr(self, name), "__index__"):
+                raise InputError(f"{name} must be a whole number, not {getattr(self, name)!r}.")
+        if not self.schedule:
+            raise InputError("schedule needs at least one step size.")
+        for step in self.schedule:
+            _within("Each step size in schedule", step, SMALLEST_STEP, LARGEST)
+        for name, value in self.initial.items():
+            _within(f'The initial value of "{name}"', value, -LARGEST, LARGEST)
+        for name, least, greatest in _RANGES:
+            if getattr(self, name) is not None:
+                _within(name, getattr(self, name), least, greatest)
+        for name, choices in (("update", Update), ("variant", Variant), ("parsing", Parsing)):
+            if getattr(self, name) not in get_args(choices):
+                raise InputError(
+                    f"{name} must be one of {', '.join(get_args(choices))}, not {getattr(self, name)!r}."
+                )
+
+
+_RANGES = (
+    ("plasticity", SMALLEST_STEP, LARGEST),
+    ("spreading", 0, 1),
+    ("noise", 0, LARGEST),
+    ("initial_markedness", -LARGEST, LARGEST),
+    ("initial_faithfulness", -LARGEST, LARGEST),
+    ("initial_specific", -LARGEST, LARGEST),
+    ("decay", 0, 1),
+    ("assumed_gap", SMALLEST_STEP, LARGEST),
+)
+
+
+def _within(name: str, value: Any, least: float, most: float) -> None:
+    if not hasattr(value, "__float__") or not least <= value <= most:
+        low, high = (f"{end:,f}".rstrip("0").rstrip(".") for end in (least, most))
+        raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}.")
