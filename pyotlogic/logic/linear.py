@@ -86,10 +86,14 @@ class Programme:
                 return self._exactly(rows, given)
             given += fresh
             if not self._extend(rows[fresh]):
-                _, found, ray = self._highs.getDualRay()
+                _, found, ray = self._highs.getDualRay()  # type: ignore[attr-defined]
                 return self._exactly(rows, [given[row] for row in np.flatnonzero(ray)] if found else given)
             weights = np.maximum(np.round(self._highs.getSolution().col_value, 10), self._floors)
         return tuple(weights.tolist())
+
+    def holds(self, differences: Floats, weights: Sequence[float]) -> bool:
+        """Whether weights put each winner far enough ahead."""
+        return not self._failing(differences, np.array(weights))
 
     def _failing(self, rows: Floats, weights: Floats) -> list[int]:
         leads = rows @ weights

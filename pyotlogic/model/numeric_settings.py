@@ -49,7 +49,7 @@ class NumericSettings:
     variant: Variant = field(
         default="linear",
         metadata={
-            "help": "How hg turns values into weights: as they are, floored at 0, floored at 1, exponentiated."
+            "help": "The weights of hg: its values as they are, floored at 0, floored at 1, or exponentiated."
         },
     )
     parsing: Parsing = field(
@@ -61,9 +61,7 @@ class NumericSettings:
     )
     assumed_gap: float | None = field(
         default=None,
-        metadata={
-            "help": "The least distance between the sides of an assumed ranking; by default ten times the noise."
-        },
+        metadata={"help": "How far apart assumed rankings are held; by default ten times the noise."},
     )
     most_stages: int = field(default=1000, metadata={"help": "How many stages of a run to keep."})
 

@@ -1,0 +1,99 @@
+"""Tableaux as flat arrays for the learning loop.
+
+A contest is a choice among candidates: those of a tableau, to speak, or the parses of one observed form,
+to listen. Contest t is tableau t, and the observed forms follow. Its candidates sit in numbered slots.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyotlogic.errors import InputError
+from pyotlogic.learning.numeric.data import overt_forms
+from pyotlogic.learning.numeric.lanes import WIDTH
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
+from pyotlogic.model.evaluation import contenders
+from pyotlogic.progress import track
+
+# The weight of the lowest-ranked constraint. It is tiny so that the highest has room.
+LOWEST_WEIGHT = 1e-280
+
+CONTEST = np.dtype(
+    [(name, np.int64) for name in ("tableau", "form", "column", "width", "slot", "size", "cell")], align=True
+)
+
+
+class Contests(NamedTuple):
+    # For each contest: its tableau, its observed form, and where its stretches of the other arrays lie.
+    index: NDArray[np.void]
+    # The constraints that can matter in a tableau. The others need no noise.
+    columns: NDArray[np.int32]
+    # In OT, the factor by which a column's weight must be exceeded for strict domination; 1 if it is idle.
+    radices: NDArray[np.float64]
+    # Violations, WIDTH slots at a time, column by column.
+    cells: NDArray[np.floating]
+    # For each slot: the number of its overt form, and an infinite penalty if it is empty.
+    forms: NDArray[np.int32]
+    handicaps: NDArray[np.float64]
+
+
+def lay_out(analysis: Analysis, ranked: bool) -> Contests:
+    number = {form: index for index, form in enumerate(overt_forms(analysis))}
+    speaking, listening = [], []
+    columns, radices, cells, forms = [], [], [], []
+    column = slot = cell = 0
+    for t, tableau in enumerate(track(analysis.tableaux, "Preparing tableaux", len(analysis.tableaux))):
+        # Only a ranking can never pick a harmonically bounded candidate, and only in speaking.
+        spoken = list(members(sum(contenders(tableau))) if ranked else range(len(tableau.candidates)))
+        groups = [spoken, *(list(members(tableau.parses[output])) for output in tableau.observed)]
+        entrants = [tableau.candidates[k] for group in groups for k in group]
+        marks = np.array([candidate.violations for candidate in entrants], float)
+        marks = _as_levels(marks) if ranked else marks - marks.min(axis=0)
+        chosen = _deciding_columns(marks)
+        most = marks.max(axis=0)[chosen]
+        # The quarter keeps the lead of a higher constraint clear of rounding.
+        radix = np.where(most > 0, most + 1.25, 1)
+        if ranked and np.log10(radix).sum() > -2 * math.log10(LOWEST_WEIGHT):
+            raise InputError(f'{analysis.name}: too many constraints for the GLA decide "{tableau.input}".')
+        first = 0
+        for contest, group in enumerate(groups):
+            spare = -len(group) % WIDTH
+            block = np.zeros((len(group) + spare, len(chosen)))
+            block[: len(group)] = marks[first : first + len(group), chosen]
+            cells.append(block.reshape(-1, WIDTH, len(chosen)).transpose(0, 2, 1).ravel())
+            forms += [number[t, tableau.candidates[k].output] for k in group] + [-1] * spare
+            record = (t, forms[slot], column, len(chosen), slot, len(group), cell)
+            (listening if contest else speaking).append(record)
+            first, slot, cell = first + len(group), len(forms), cell + block.size
+        columns.append(chosen)
+        radices.append(radix)
+        column += len(chosen)
+    wide = np.concatenate(cells)
+    narrow = wide.astype(np.float32)
+    return Contests(
+        np.array(speaking + listening, CONTEST),
+        np.concatenate([*columns, np.zeros(WIDTH)]).astype(np.int32),
+        np.concatenate(radices),
+        narrow if np.array_equal(narrow, wide) else wide,
+        np.array(forms, np.int32),
+        np.where(np.array(forms) < 0, np.inf, 0),
+    )
+
+
+def _as_levels(marks: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Violations renumbered 0, 1, 2 in each column: a ranking sees only their order."""
+    order = marks.argsort(axis=0)
+    rising = np.take_along_axis(marks, order, axis=0)
+    levels = np.empty_like(marks)
+    np.put_along_axis(levels, order, (np.diff(rising, axis=0, prepend=rising[:1]) > 0).cumsum(axis=0), axis=0)
+    return levels
+
+
+def _deciding_columns(marks: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The columns that vary, and idle ones to fill the lanes: loops of equal length are predicted better."""
+    idle = ~marks.any(axis=0)
+    needed = max(1, len(idle) - int(idle.sum()))
+    return np.argsort(idle, kind="stable")[: needed + -needed % (WIDTH // 2)]

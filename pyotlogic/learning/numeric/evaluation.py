@@ -1,0 +1,177 @@
+"""EVAL in compiled code. Every grammar turns its values into weights, and the least weighted sum wins.
+
+A ranking does so too, with weights that grow fast enough for strict domination, so OT needs no sorting.
+Slots and columns are counted from the start of the contest here.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyotlogic.learning.numeric.compiling import inlined
+from pyotlogic.learning.numeric.contests import LOWEST_WEIGHT, Contests
+from pyotlogic.learning.numeric.lanes import (
+    WIDTH,
+    at_most,
+    gather,
+    item,
+    least,
+    load,
+    lowest_bit,
+    spread,
+    store,
+    where_less,
+)
+from pyotlogic.learning.numeric.randomness import Stream, take_normals, uniform
+
+Floats = NDArray[np.float64]
+
+RANKED, WEIGHTED, EXPONENTIAL, MAXENT = range(4)
+# Sums that differ by this share or less may differ by rounding alone.
+ROUNDING = 1e-12
+# Exponentiated values stop here, short of overflow.
+HIGHEST_EXPONENT = 600.0
+# Each closer look settles 40 more of the 2,000 bits that weights can span.
+_MOST_LOOKS = 50
+
+
+class Evaluation(NamedTuple):
+    mode: int
+    noise: float
+    # The least weight, in the WEIGHTED and MAXENT modes.
+    floor: float
+
+
+class Scratch(NamedTuple):
+    """The working of the latest evaluation: by column, by column and by slot."""
+
+    noisy: Floats
+    weights: Floats
+    penalties: Floats
+
+
+def new_scratch(width: int, size: int) -> Scratch:
+    return Scratch(np.zeros(width + WIDTH), np.zeros(width + WIDTH), np.zeros(size + WIDTH))
+
+
+@inlined
+def violations(contests: Contests, contest: Any, slot: int, column: int) -> float:
+    lane = slot & (WIDTH - 1)
+    return item(contests.cells, contest.cell + (slot - lane) * contest.width + column * WIDTH + lane)
+
+
+@inlined
+def draw(
+    contests: Contests, contest: Any, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
+) -> None:
+    """Add fresh noise to the values, and weigh the result."""
+    normals = take_normals(stream, contest.width) if how.noise else 0
+    for column in range(0, contest.width, WIDTH):
+        noise = load(stream.normals, normals + column) * how.noise
+        store(scratch.noisy, column, gather(values, contests.columns, contest.column + column) + noise)
+    weigh(contests, contest, how, scratch)
+
+
+@inlined
+def weigh(contests: Contests, contest: Any, how: Evaluation, scratch: Scratch) -> None:
+    if how.mode == EXPONENTIAL:
+        for column in range(contest.width):
+            scratch.weights[column] = math.exp(min(scratch.noisy[column], HIGHEST_EXPONENT))
+        return
+    for column in range(0, contest.width, WIDTH):
+        noisy = load(scratch.noisy, column)
+        if how.mode == RANKED:
+            weights = spread(LOWEST_WEIGHT)
+            for other in range(contest.width):
+                raised = weights * item(contests.radices, contest.column + other)
+                weights = where_less(item(scratch.noisy, other), noisy, raised, weights)
+        else:
+            weights = where_less(noisy, how.floor, how.floor, noisy)
+        store(scratch.weights, column, weights)
+
+
+@inlined
+def penalise(contests: Contests, contest: Any, scratch: Scratch, reference: int) -> float:
+    """Sum each slot's weighted violations, less those of a reference slot unless that is -1. Return the least."""
+    lowest = spread(math.inf)
+    for slot in range(0, contest.size, WIDTH):
+        sums = load(contests.handicaps, contest.slot + slot)
+        for column in range(contest.width):
+            marks = load(contests.cells, contest.cell + slot * contest.width + column * WIDTH)
+            if reference >= 0:
+                marks = marks - violations(contests, contest, reference, column)
+            sums = sums + marks * item(scratch.weights, column)
+        store(scratch.penalties, slot, sums)
+        lowest = where_less(sums, lowest, sums, lowest)
+    return least(lowest)
+
+
+@inlined
+def optimum(contests: Contests, contest: Any, scratch: Scratch) -> tuple[int, bool]:
+    """A slot with the least sum, and whether there are others. If so, all of them have a penalty of 0."""
+    best, close = _closest(contest, scratch, penalise(contests, contest, scratch, -1))
+    looks = 0
+    while close and looks < _MOST_LOOKS:
+        # Heavy violations that the best candidates share can drown light ones. Differences cancel them.
+        lowest = penalise(contests, contest, scratch, best)
+        best, close = _closest(contest, scratch, lowest)
+        looks = looks + 1 if lowest else _MOST_LOOKS
+    return best, close
+
+
+@inlined
+def _closest(contest: Any, scratch: Scratch, lowest: float) -> tuple[int, bool]:
+    bound = lowest + ROUNDING * abs(lowest)
+    best = found = blocks = 0
+    for slot in range(0, contest.size, WIDTH):
+        near = at_most(load(scratch.penalties, slot), bound)
+        best = slot + lowest_bit(near) if near else best
+        found |= near
+        blocks += near != 0
+    return best, (blocks > 1) | (found & (found - 1) != 0)
+
+
+@inlined
+def choose(
+    contests: Contests, contest: Any, how: Evaluation, stream: Stream, scratch: Scratch
+) -> tuple[int, bool]:
+    """The slot that the drawn grammar picks, and whether chance had a say."""
+    if how.mode == MAXENT:
+        exponentiate(contest, scratch, penalise(contests, contest, scratch, -1))
+    else:
+        best, tied = optimum(contests, contest, scratch)
+        if not tied:
+            return best, False
+        for slot in range(0, contest.size, WIDTH):
+            store(scratch.penalties, slot, where_less(0.0, load(scratch.penalties, slot), 0.0, 1.0))
+    return _sample(contest.size, scratch.penalties, stream), True
+
+
+@inlined
+def exponentiate(contest: Any, scratch: Scratch, lowest: float) -> None:
+    """Replace each penalty p by exp(lowest - p), to nine digits, as a short series squared ten times."""
+    for slot in range(0, contest.size, WIDTH):
+        excess = load(scratch.penalties, slot) - lowest
+        x = where_less(excess, 50.0, excess, 50.0) * -(2.0**-10)
+        odds = spread(1.0)
+        for power in range(6, 0, -1):
+            odds = odds * (x * (1 / power)) + 1.0
+        for _ in range(10):
+            odds = odds * odds
+        store(scratch.penalties, slot, where_less(excess, 50.0, odds, 0.0))
+
+
+@inlined
+def _sample(size: int, odds: Floats, stream: Stream) -> int:
+    """A slot drawn in proportion to its odds."""
+    total = 0.0
+    for slot in range(size):
+        total += item(odds, slot)
+        odds[slot] = total
+    point = uniform(stream) * total
+    passed = 0
+    for slot in range(size - 1):
+        passed += item(odds, slot) <= point
+    return passed

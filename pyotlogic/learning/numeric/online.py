@@ -1,0 +1,199 @@
+"""The online numeric learners: the GLA for stochastic OT, noisy Harmonic Grammar, and MaxEnt."""
+
+import math
+from collections.abc import Callable
+from itertools import accumulate, compress
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyotlogic.errors import InputError
+from pyotlogic.learning.numeric import loop
+from pyotlogic.learning.numeric.contests import lay_out
+from pyotlogic.learning.numeric.data import as_tableaux, predictions
+from pyotlogic.learning.numeric.evaluation import (
+    EXPONENTIAL,
+    MAXENT,
+    RANKED,
+    WEIGHTED,
+    Evaluation,
+    Floats,
+    Scratch,
+    new_scratch,
+)
+from pyotlogic.learning.numeric.randomness import Stream, new_stream
+from pyotlogic.learning.numeric.starting import assumed_pairs, initial_values, specific_pairs
+from pyotlogic.learning.numeric.updates import Rule, raise_assumed
+from pyotlogic.learning.numeric.winners import DECIMALS, look, new_watch
+from pyotlogic.learning.runs import Prediction, Run, Stage, Winners
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.grammars import Hierarchy, Weights
+from pyotlogic.model.numeric_settings import NumericSettings
+from pyotlogic.progress import check_time
+
+Learner = Literal["gla", "hg", "maxent"]
+Order = Literal["random", "given"]
+
+# Too little noise to reverse any two values, but enough to order equal ones at random.
+_LEAST_NOISE = 1e-8
+_LEAST_GAP = 0.001
+# The loop returns to Python after about this many cells, to heed the time limit and Ctrl-C.
+_CELLS_AT_ONCE = 50_000_000
+_PREDICTION_DRAWS = 10_000
+
+
+def runner(
+    analysis: Analysis,
+    learner: Learner,
+    settings: NumericSettings,
+    order: Order = "random",
+    *,
+    stages: bool = False,
+    history: int = 0,
+) -> Callable[[int, int], Run]:
+    """Prepare a learner once, and return the function from a seed and a run's index to that run.
+
+    `history` is the number of evenly spaced snapshots of the values, the first and the last included.
+    The function can be pickled, and called from several threads.
+    """
+    if learner not in ("gla", "hg", "maxent") or order not in ("random", "given"):
+        raise InputError(f'There is no numeric learner "{learner}" with the order "{order}".')
+    analysis = as_tableaux(analysis)
+    analysis.require_observed("learning")
+    return _Runner(analysis, learner, settings, order, stages, history)
+
+
+def _evaluation(learner: Learner, settings: NumericSettings) -> Evaluation:
+    noise = max(float(settings.noise), _LEAST_NOISE)
+    if learner == "maxent":
+        return Evaluation(MAXENT, 0.0, -math.inf)
+    if learner == "gla":
+        return Evaluation(RANKED, noise, -math.inf)
+    floor = {"linear": 0.0, "positive": 1.0}.get(settings.variant, -math.inf)
+    return Evaluation(EXPONENTIAL if settings.variant == "exponential" else WEIGHTED, noise, floor)
+
+
+def _rule(analysis: Analysis, how: Evaluation, settings: NumericSettings) -> Rule:
+    general = sorted({b for _, b in specific_pairs(analysis, "decay")}) if settings.decay else []
+    assumed = np.array(assumed_pairs(analysis), np.int64).reshape(-1, 2)
+    gap = float(settings.assumed_gap or max(10 * how.noise, _LEAST_GAP))
+    initial = np.array(initial_values(analysis, settings), float)
+    if len(assumed):
+        raise_assumed(how.floor, assumed, gap, initial)
+    magri = how.mode == RANKED and settings.update == "magri"
+    return Rule(
+        magri,
+        float(settings.spreading),
+        float(settings.decay),
+        np.array(general, np.int64),
+        initial,
+        assumed,
+        gap,
+    )
+
+
+def _data(analysis: Analysis, settings: NumericSettings, order: Order) -> loop.Data:
+    shares = np.cumsum([count for t in analysis.tableaux for count in t.observed.values()], dtype=float)
+    shares /= shares[-1]
+    slices = 1 << (16 * len(shares)).bit_length()
+    guide = shares.searchsorted(np.arange(slices) / slices, side="right").astype(np.int64)
+    hidden = any(t.parses[form].bit_count() > 1 for t in analysis.tableaux for form in t.observed)
+    parsing = {"rip": loop.RIP, "rrip": loop.RRIP, "eip": loop.EIP}[settings.parsing if hidden else "rrip"]
+    return loop.Data(shares, guide, order == "given", parsing)
+
+
+def _stops(settings: NumericSettings, history: int) -> list[tuple[int, float, bool]]:
+    """The trials at which a run pauses, the plasticity up to each, and whether a snapshot is taken there."""
+    trials = int(settings.trials)
+    steps = settings.schedule if settings.plasticity is None else (settings.plasticity,)
+    ends = [-(-trials * share // len(steps)) for share in range(1, len(steps) + 1)]
+    history = min(history, trials + 1)
+    shots = {trials - trials * back // max(1, history - 1) for back in range(history)}
+    return [
+        (stop, float(steps[sum(end < stop for end in ends)]), stop in shots)
+        for stop in sorted({*ends, *shots})
+    ]
+
+
+class _Runner:
+    def __init__(
+        self,
+        analysis: Analysis,
+        learner: Learner,
+        settings: NumericSettings,
+        order: Order,
+        stages: bool,
+        history: int,
+    ) -> None:
+        self.analysis = analysis
+        self.how = _evaluation(learner, settings)
+        self.rule = _rule(analysis, self.how, settings)
+        self.data = _data(analysis, settings, order)
+        self.stops = _stops(settings, history)
+        self.most_stages = settings.most_stages if stages else 0
+        self.contests = lay_out(analysis, ranked=self.how.mode == RANKED)
+        index = self.contests.index
+        self.width, self.size = int(index["width"].max()), int(index["size"].max())
+        self.trials_at_once = 1 + _CELLS_AT_ONCE // (self.width * (self.width + self.size) + 100)
+        tableaux = analysis.tableaux
+        self.outputs = [tuple(tableau.parses) for tableau in tableaux]
+        self.first_forms = [0, *accumulate(map(len, self.outputs))]
+        self.tableau_of = np.repeat(np.arange(len(tableaux)), np.diff(self.first_forms))
+        self.wrong = np.array(
+            [bool(t.observed) and form not in t.observed for t in tableaux for form in t.parses]
+        )
+        self.variable = any(len(tableau.observed) > 1 for tableau in tableaux)
+
+    def __call__(self, seed: int, run: int) -> Run:
+        contests, how, names = self.contests, self.how, self.analysis.names
+        values = self.rule.initial.copy()
+        stream = new_stream(seed, run, len(names))
+        speech, hearing = new_scratch(self.width, self.size), new_scratch(self.width, self.size)
+        watch = new_watch(len(names), len(self.outputs), len(self.wrong), self.size)
+        state = (contests, self.data, how, self.rule, values, stream, speech, hearing, watch)
+        stages: list[Stage] = []
+        shown = watch.winning.copy()
+        watching = self.most_stages > 0
+        if watching:
+            look(contests, how, values, hearing, watch)
+            stages.append(Stage(0, self._winners(((),) * len(self.outputs), shown, watch.winning)))
+        history = []
+        trial = 0
+        for stop, plasticity, snapshot in self.stops:
+            while trial < stop:
+                check_time()
+                until = min(stop, trial + self.trials_at_once)
+                trial, new_stage = loop.learn(*state, watching, plasticity, trial, until)
+                if new_stage and (watching := len(stages) < self.most_stages):
+                    stages.append(Stage(trial, self._winners(stages[-1].winners, shown, watch.winning)))
+            if snapshot:
+                history.append((trial, tuple(values.round(DECIMALS).tolist())))
+        look(contests, how, values, hearing, watch)
+        heights = dict(zip(names, watch.heights.tolist(), strict=True))
+        return Run(
+            converged=not (watch.winning & self.wrong).any(),
+            trials=trial,
+            grammar=Hierarchy.from_values(heights) if how.mode == RANKED else Weights(heights),
+            values=dict(zip(names, values.round(DECIMALS).tolist(), strict=True)),
+            stages=tuple(stages) if stages else None,
+            stages_cut=bool(stages) and not watching,
+            history=tuple(history),
+            predicted=self._predicted(values, stream, speech) if self.variable else (),
+        )
+
+    def _winners(self, before: Winners, shown: NDArray[np.bool_], winning: NDArray[np.bool_]) -> Winners:
+        """Redo the tableaux in which `winning` differs from `shown`, and bring `shown` up to date."""
+        winners = list(before)
+        for t in set(self.tableau_of[shown != winning].tolist()):
+            flags = winning[self.first_forms[t] : self.first_forms[t + 1]]
+            winners[t] = tuple(compress(self.outputs[t], flags.tolist()))
+        shown[:] = winning
+        return tuple(winners)
+
+    def _predicted(self, values: Floats, stream: Stream, scratch: Scratch) -> tuple[Prediction, ...]:
+        shares = np.zeros(len(self.wrong))
+        for t in range(len(self.outputs)):
+            check_time()
+            loop.predict(self.contests, t, self.how, values, stream, scratch, _PREDICTION_DRAWS, shares)
+        return predictions(self.analysis, shares.round(DECIMALS).tolist())

@@ -1,0 +1,52 @@
+"""Where a learner starts, and what it must keep to."""
+
+from graphlib import CycleError, TopologicalSorter
+
+from pyotlogic.errors import InputError
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
+from pyotlogic.model.numeric_settings import NumericSettings
+
+
+def initial_values(analysis: Analysis, settings: NumericSettings) -> list[float]:
+    """A value for each constraint: by name, else from the file, else by specificity, else by kind."""
+    values = dict.fromkeys(analysis.names, settings.initial_markedness)
+    values |= dict.fromkeys(analysis.named(analysis.faithfulness), settings.initial_faithfulness)
+    if settings.initial_specific is not None:
+        special = [analysis.names[a] for a, _ in specific_pairs(analysis, "initial_specific")]
+        values |= dict.fromkeys(special, settings.initial_specific)
+    if settings.initial_from_file:
+        if analysis.values is None:
+            raise InputError(
+                f"{analysis.name}: initial_from_file needs ranking values, as a Praat grammar has."
+            )
+        values |= analysis.values
+    values |= analysis.notation.values(settings.initial)
+    return [values[name] for name in analysis.names]
+
+
+def specific_pairs(analysis: Analysis, setting: str) -> tuple[tuple[int, int], ...]:
+    if not analysis.specific:
+        raise InputError(
+            f"{analysis.name}: {setting} needs a faithfulness constraint that is a special case of another, "
+            'and none was found. Declare one with --specific "A < B".'
+        )
+    return analysis.specific
+
+
+def assumed_pairs(analysis: Analysis) -> list[tuple[int, int]]:
+    """The assumed rankings as pairs (higher, lower), each after the pairs that its lower side is the top of."""
+    below: dict[int, list[int]] = {}
+    for row in analysis.assumed:
+        if row.l and row.w.bit_count() != 1:
+            raise InputError(
+                f'{analysis.name}: a gradual learner cannot keep to the assumed "{analysis.notation.spell(row)}". '
+                "Say which one constraint is on top."
+            )
+        below.setdefault(row.w.bit_length() - 1, []).extend(members(row.l))
+    try:
+        order = list(TopologicalSorter(below).static_order())
+    except CycleError as error:
+        cycle = " >> ".join(analysis.names[c] for c in reversed(error.args[1]))
+        raise InputError(f"{analysis.name}: the assumed rankings contradict each other: {cycle}.") from error
+    return [(higher, lower) for higher in order for lower in below.get(higher, ())]
