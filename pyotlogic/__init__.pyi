@@ -1,6 +1,9 @@
 from .errors import InputError as InputError
 from .errors import PyotlogicError as PyotlogicError
 from .errors import TimeLimitError as TimeLimitError
+from .generation.generating import generate as generate
+from .learning.numeric.fitting import Fit as Fit
+from .learning.numeric.fitting import fit as fit
 from .loading import load as load
 from .model.analysis import Analysis as Analysis
 from .model.constraints import Constraint as Constraint
@@ -12,3 +15,14 @@ from .model.grammars import Weights as Weights
 from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau
 from .progress import time_limit as time_limit
+from .logic.arguments import basis as basis
+from .logic.checking import check as check
+from .logic.entailment import entails as entails
+from .logic.factorial import typology as typology
+from .logic.listing import rankings as rankings
+from .logic.ranking import rank as rank
+from .logic.restrictiveness import superset as superset
+from .solver import saving_programs as saving_programs
+from .reporting.exporting import export as export
+from .reporting.showing import show as show
+from .reporting.document import report as report

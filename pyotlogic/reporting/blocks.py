@@ -34,6 +34,8 @@ class Cell:
     text: str
     align: Literal["left", "centre", "right"] = "left"
     shaded: bool = False
+    # For a heading, what to write where there is no room for the text.
+    short: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,17 @@ class Table:
         return self.rules or solid * (len(self.header) - 1)
 
 
-Block = Heading | Paragraph | Lines | Table
+@dataclass(frozen=True)
+class Diagram:
+    """A Hasse diagram. Each box holds one name or more, and each edge runs from a box to one below it."""
+
+    boxes: tuple[tuple[str, ...], ...]
+    edges: tuple[tuple[int, int], ...]
+    # What the picture cannot say.
+    beside: tuple[Lines, ...] = ()
+
+
+Block = Heading | Paragraph | Lines | Table | Diagram
 
 
 def grid(header: Iterable[str], rows: Iterable[Iterable[str]], caption: str = "") -> Table:

@@ -14,6 +14,6 @@ def as_text(result: Result) -> str:
 
 
 def as_html(result: Result) -> str:
-    from pyotlogic.reporting.markup import html_fragment
+    from pyotlogic.reporting.markup import render
 
-    return html_fragment(excerpt(describe(result), _MOST))
+    return render("fragment.html", blocks=excerpt(describe(result), _MOST))

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from pyotlogic.reporting.blocks import Block, Cell, Lines, Paragraph, Table, counted, visible
 
 # A rule and the space on both sides of it, in characters.
-GUTTER = 3
+_GUTTER = 3
 # A table with so few columns beside its labels reads better overlong than folded.
 _FEW_COLUMNS = 4
 
@@ -33,24 +33,34 @@ def width(text: str) -> int:
     return cell_len(visible(text))
 
 
+def ems(text: str) -> float:
+    """The width of text in print: a generous guess, since the reader's font is not known."""
+    return 0.6 * width(text) + 0.17 * sum(map(str.isupper, text)) + 0.3 * sum(map(text.count, "MWmw%@"))
+
+
 def bands(table: Table, room: int, *, staircase: bool = False) -> list[Band]:
-    """A table in `room` characters: as it is, else with its headings turned, and folded if need be."""
+    """A table in `room` characters: as it is, else abbreviated, else with headings turned and folded."""
     columns = range(len(table.header))
     body = [*table.rows, table.subheader] if table.subheader else table.rows
     narrow = [max([1, *map(width, {row[c].text for row in body})]) for c in columns]
-    headings = [width(cell.text) for cell in table.header]
-    wide = list(map(max, narrow, headings))
+    wide = [max(least, width(cell.text)) for least, cell in zip(narrow, table.header, strict=True)]
+    short = tuple(replace(cell, text=cell.short or cell.text) for cell in table.header)
+    abbreviated = tuple(max(least, width(cell.text)) for least, cell in zip(narrow, short, strict=True))
+    if _span(abbreviated) <= room < _span(wide):
+        return [Band(replace(table, header=short), abbreviated, turned=False)]
     stub = columns[: table.stub]
     rest = columns[table.stub :]
-    if span(wide) <= room or (len(rest) <= _FEW_COLUMNS and span(narrow) > room):
+    if _span(wide) <= room or (len(rest) <= _FEW_COLUMNS and _span(narrow) > room):
         return [Band(table, tuple(wide), turned=False)]
-    turned = 3 * span(narrow[table.stub :]) < 2 * span(wide[table.stub :])
+    # Long labels must not squeeze the marks into a dozen narrow bands.
+    room = max(room, _span(wide[: table.stub]) + room // 2)
+    turned = 3 * _span(narrow[table.stub :]) < 2 * _span(wide[table.stub :])
     widths = wide[: table.stub] + (narrow if turned else wide)[table.stub :]
     reach = wide if staircase else widths
     groups: list[list[int]] = [[]]
     for c in rest:
-        taken = span([widths[shown] for shown in (*stub, *groups[-1])])
-        if len(groups[-1]) >= _FEW_COLUMNS and taken + GUTTER + reach[c] > room:
+        taken = _span([widths[shown] for shown in (*stub, *groups[-1])])
+        if len(groups[-1]) >= _FEW_COLUMNS and taken + _GUTTER + reach[c] > room:
             groups.append([])
         groups[-1].append(c)
     parts = [_columns(table, [*stub, *group]) for group in groups]
@@ -68,9 +78,9 @@ def bands(table: Table, room: int, *, staircase: bool = False) -> list[Band]:
     ]
 
 
-def span(widths: Sequence[int]) -> int:
+def _span(widths: Sequence[int]) -> int:
     """The width of columns side by side."""
-    return sum(widths) + GUTTER * (len(widths) - 1)
+    return sum(widths) + _GUTTER * (len(widths) - 1)
 
 
 def _columns(table: Table, kept: Sequence[int]) -> Table:

@@ -15,7 +15,7 @@ class Fate:
 
     # The strata that bear on it. Its cells in the lower ones are shaded.
     depth: int
-    # Each constraint that rules it out, with the violations of the best rival left. None does so for a winner.
+    # Each constraint that rules it out, with the violations of the best rival left. Empty for a winner.
     fatal: dict[int, float]
 
 

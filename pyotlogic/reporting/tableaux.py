@@ -43,7 +43,7 @@ def comparative(
     )
     omitted = len(analysis.names) - len(columns)
     return Table(
-        (*map(Cell, labels), *(Cell(analysis.names[c], "centre") for c in columns)),
+        (*map(Cell, labels), *_headings(analysis, columns)),
         tuple(body),
         (*_solid(len(labels) - (not columns)), *rules),
         caption,
@@ -99,7 +99,7 @@ def violations(
         )
 
     stub = [Cell(""), Cell(tableau.input), *[Cell("Observed", "right")] * counts]
-    header = [*stub, *(Cell(analysis.names[c], "centre") for c in columns)]
+    header = [*stub, *_headings(analysis, columns)]
     subheader = []
     if isinstance(grammar, Weights):
         header.append(Cell("H", "right"))
@@ -143,6 +143,11 @@ def _columns(
         strata = [[c] for c in sorted(strata[0], key=lambda c: -grammar.values[names[c]])]
     depth = {c: n for n, stratum in enumerate(strata) for c in stratum if len(names) <= WIDE or used(c)}
     return list(depth), tuple("dashed" if a == b else "solid" for a, b in pairwise(depth.values()))
+
+
+def _headings(analysis: Analysis, columns: Sequence[int]) -> list[Cell]:
+    short = [constraint.abbreviation for constraint in analysis.constraints]
+    return [Cell(analysis.names[c], "centre", short=short[c] * (short.count(short[c]) == 1)) for c in columns]
 
 
 def _solid(count: int) -> tuple[Rule, ...]:

@@ -1,0 +1,150 @@
+"""The words and tableaux of `show`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
+from pyotlogic.model.evaluation import optimal, ranked_winners
+from pyotlogic.model.grammars import Hierarchy, Weights
+from pyotlogic.model.tableaux import Tableau
+from pyotlogic.progress import track
+from pyotlogic.reporting.blocks import Block, Lines, Paragraph, Table, counted
+from pyotlogic.reporting.fitting import excerpt
+from pyotlogic.reporting.showing import Shown
+from pyotlogic.reporting.tableaux import DAGGER, FROWN, HAND, comparative, violations
+
+_KEY = {
+    HAND: "wins",
+    FROWN: "is observed but loses",
+    DAGGER: "is harmonically bounded: no ranking picks it",
+}
+# The candidates drawn for an input, however many inputs share the room.
+_FEWEST_CANDIDATES = 12
+_COLUMNS_IN_A_BAND = 20
+_MOST_LISTED = 10
+
+
+def describe(shown: Shown) -> Iterator[Block]:
+    yield from contents(shown.analysis)
+    yield from verdict(shown)
+    yield from tableaux(shown)
+
+
+def contents(analysis: Analysis) -> Iterator[Block]:
+    """What the file holds."""
+    parts = [counted(len(analysis.names), "constraint")]
+    if analysis.tableaux:
+        parts.append(counted(len(analysis.tableaux), "input"))
+        parts.append(counted(sum(len(tableau.candidates) for tableau in analysis.tableaux), "candidate"))
+    if analysis.ercs:
+        parts.append(counted(len(analysis.ercs), "ERC"))
+    yield Paragraph(f"{', '.join(parts)}.")
+    yield from kinds(analysis)
+    if analysis.assumed:
+        yield Paragraph(f"Assumed: {'; '.join(map(analysis.notation.spell, analysis.assumed))}")
+
+
+def kinds(analysis):
+    yield Paragraph(f"Faithfulness: {', '.join(analysis.named(analysis.faithfulness))}")
+
+
+def verdict(shown: Shown) -> Iterator[Block]:
+    """The grammar, and where it goes wrong."""
+    if shown.grammar is None:
+        return
+    yield Paragraph(f"{'Weights' if isinstance(shown.grammar, Weights) else 'Ranking'}: {shown.grammar}")
+    winners = dict(zip(map(id, shown.tableaux), shown.winners or (), strict=True))
+    errors = [
+        f"{tableau.input}: picks {', '.join(winners[id(tableau)])}; observed {', '.join(tableau.observed)}"
+        for tableau in shown.errors
+    ]
+    observed = sum(bool(tableau.observed) for tableau in shown.tableaux)
+    if observed and not errors:
+        yield Paragraph("It picks only observed outputs, wherever any is observed.")
+    if shown.ercs and not shown.unsatisfied:
+        yield Paragraph("It satisfies every row.")
+    spell = shown.analysis.notation.spell
+    faults = [
+        Lines(errors, f"It picks an unobserved output for {len(errors):,} of {counted(observed, 'input')}:"),
+        Lines(
+            [f"{row.label} ({spell(row)})" for row in shown.unsatisfied],
+            f"It does not ensure {counted(len(shown.unsatisfied), 'row')}:",
+        ),
+    ]
+    yield from faults if shown.room is None else excerpt(faults, _MOST_LISTED)
+
+
+def tableaux(shown: Shown) -> Iterator[Block]:
+    """As many tableaux as there is room for, and a word on the rest."""
+    analysis = shown.analysis
+    hierarchy = shown.grammar if isinstance(shown.grammar, Hierarchy) else None
+    picked, most = _selection(shown)
+    signs = set()
+    for tableau in track(picked, "Drawing tableaux", len(picked)):
+        if shown.comparative:
+            yield from _comparisons(analysis, tableau, hierarchy, most)
+        else:
+            table = violations(analysis, tableau, shown.grammar, most)
+            signs.update(*(row[0].text for row in table.rows))
+            yield table
+    rows = shown.ercs[:most]
+    if rows:
+        yield comparative(analysis, rows, hierarchy)
+    if signs:
+        yield Paragraph("; ".join(f"{sign} {words}" for sign, words in _KEY.items() if sign in signs) + ".")
+    if len(picked) < len(shown.tableaux):
+        first = ", those with errors first" if shown.errors else ""
+        yield Paragraph(f"Drawn here: {len(picked):,} of {len(shown.tableaux):,} tableaux{first}.")
+    if len(rows) < len(shown.ercs):
+        yield Paragraph(f"Drawn here: {len(rows):,} of {len(shown.ercs):,} rows.")
+    cut = most is not None and any(len(tableau.candidates) > most for tableau in picked)
+    if cut or len(picked) < len(shown.tableaux) or len(rows) < len(shown.ercs):
+        yield Paragraph("To see others, use `pyotlogic show` with --input INPUT, or with --all.")
+
+
+def _selection(shown: Shown) -> tuple[list[Tableau], int | None]:
+    """The tableaux that fit the room, and the most rows that each may have."""
+    if shown.room is None:
+        return list(shown.tableaux), None
+    room = shown.room // (1 + len(shown.analysis.names) // _COLUMNS_IN_A_BAND)
+    if sum(len(tableau.candidates) for tableau in shown.tableaux) + len(shown.ercs) <= room:
+        return list(shown.tableaux), None
+    most = max(_FEWEST_CANDIDATES, room // max(1, len(shown.tableaux)))
+    wrong = set(map(id, shown.errors))
+    picked = []
+    for tableau in sorted(shown.tableaux, key=lambda tableau: id(tableau) not in wrong):
+        if room <= 0 and picked:
+            break
+        picked.append(tableau)
+        room -= min(most, len(tableau.candidates)) + 4
+    return picked, most
+
+
+def _comparisons(
+    analysis: Analysis, tableau: Tableau, hierarchy: Hierarchy | None, most: int | None
+) -> Iterator[Table | Paragraph]:
+    """Each observed form against its losers. Where none is observed, the hierarchy's winners stand in."""
+    strata = analysis.columns(hierarchy) if hierarchy else []
+    winning = ranked_winners(tableau, strata) if strata else 0
+    forms = tableau.observed or dict.fromkeys(tableau.candidates[index].output for index in members(winning))
+    if not forms:
+        yield Paragraph(f"{tableau.input}: no output is observed, so there is no winner to compare.")
+    for form in forms:
+        parses = tableau.parses[form]
+        notes = [] if tableau.observed else ["No output is observed; the winner is the ranking's."]
+        if parses.bit_count() > 1:
+            which = "this is the one that the ranking prefers" if strata else "the rows of any one must hold"
+            notes.append(f"{form} has {parses.bit_count():,} parses: {which}.")
+        if strata:
+            parses = optimal(tableau, [c for stratum in strata for c in stratum], parses & winning or parses)
+            parses &= -parses
+        rows = [row for index in members(parses) for row in tableau.ercs(tableau.candidates[index])]
+        if most is not None and len(rows) > most:
+            notes.append(f"Left out: {counted(len(rows) - most, 'row')}.")
+            rows = sorted(rows, key=lambda row: (not row.l, row.w.bit_count()))[:most]
+        if rows:
+            table = comparative(analysis, rows, hierarchy)
+            yield replace(table, note=" ".join([*notes, table.note]).strip())
+        else:
+            yield Paragraph(f"{tableau.input}: {form} has no rival.")

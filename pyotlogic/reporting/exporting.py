@@ -1,0 +1,52 @@
+"""Blocks to a file, in the format that its suffix names."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from pyotlogic.errors import InputError
+from pyotlogic.files import StrPath, check_target, write_whole
+from pyotlogic.model.results import Answer, Result
+from pyotlogic.reporting.answers import describe
+from pyotlogic.reporting.blocks import Block, Diagram
+from pyotlogic.reporting.fitting import excerpt
+from pyotlogic.reporting.markup import render
+from pyotlogic.reporting.word import require_word, word
+
+DOCUMENTS = (".html", ".tex", ".docx")
+DIAGRAMS = (".svg", ".dot")
+# Far more than a paper holds; a stream of rankings may never end.
+_MOST = 2_000
+
+
+def export(result: Result, out: StrPath) -> Path:
+    """Write any answer, such as the tableaux from `show`, as `.html`, `.tex` or `.docx`."""
+    sources = result.analysis.sources if isinstance(result, Answer) else ()
+    suffix = checked_suffix(out, DOCUMENTS, sources)
+    return write_whole(out, as_document(excerpt(describe(result), _MOST), suffix), sources)
+
+
+def checked_suffix(out: StrPath, known: Sequence[str], sources: Iterable[Path]) -> str:
+    """The format of `out`. A file that cannot be written is refused here, before any work is done."""
+    check_target(out, sources)
+    suffix = Path(out).suffix.lower()
+    if suffix not in known:
+        raise InputError(
+            f"{out}: the suffix names the format, and must be {', '.join(known[:-1])} or {known[-1]}."
+        )
+    if suffix == ".docx":
+        require_word()
+    return suffix
+
+
+def as_document(blocks: Iterable[Block], suffix: str, title: str = "") -> str | bytes:
+    if suffix == ".docx":
+        return word(blocks, title)
+    return render("page.html" if suffix == ".html" else "document.tex", blocks=blocks, title=title)
+
+
+def as_picture(diagram: Diagram, suffix: str) -> str:
+    """The diagram alone, with the words that belong beside it set under it."""
+    words = [
+        line for each in diagram.beside for line in [(0, each.lead), *((1, item) for item in each.items)]
+    ]
+    return render(f"diagram{suffix}", diagram=diagram, words=words)

@@ -1,0 +1,39 @@
+"""The Hasse diagram of the dominations that hold in every ranking that fits."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import networkx as nx
+
+from pyotlogic.logic.arguments import Basis
+from pyotlogic.reporting.blocks import Diagram, Lines
+
+# In a diagram of more constraints than this, those with the same lines share a box.
+_CROWDED = 12
+
+
+def hasse(basis: Basis) -> Diagram:
+    """The dominations that do not follow from others, and beside them the rest of the basis."""
+    order: nx.DiGraph[str] = nx.transitive_reduction(nx.DiGraph(list(basis.dominations)))
+    alike = defaultdict(list)
+    for name in basis.analysis.names:
+        if name in order:
+            place = frozenset(order.pred[name]), frozenset(order.succ[name])
+            alike[place if len(order) > _CROWDED else name].append(name)
+    boxes = tuple(map(tuple, alike.values()))
+    box = {name: index for index, members in enumerate(boxes) for name in members}
+    # networkx gives the edges in an order that follows the hash seed.
+    edges = tuple(sorted({(box[upper], box[lower]) for upper, lower in order.edges}))
+    free = [name for name in basis.analysis.names if name not in order]
+    beside = (*_undrawn(basis), Lines(free, "Not in the diagram, as no one domination is forced:"))
+    return Diagram(boxes, edges, tuple(lines for lines in beside if lines.items))
+
+
+def _undrawn(basis: Basis) -> Iterator[Lines]:
+    """What every ranking must also satisfy, though no line can say it."""
+    if basis.basis is None:
+        which = f"all of one of the {len(basis.bases):,} bases, according to the parses"
+        yield Lines([which], "Also required:")
+    else:
+        spell = basis.analysis.notation.spell
+        yield Lines([spell(row) for row in basis.basis if row.w.bit_count() > 1], "Also required:")
