@@ -67,18 +67,18 @@ class NumericSettings:
 
     def __post_init__(self) -> None:
         for name, most in (("trials", MOST_TRIALS), ("most_stages", LARGEST)):
-            _within(name, getattr(self, name), 1, most)
+            within(name, getattr(self, name), 1, most)
             if not hasattr(getattr(self, name), "__index__"):
                 raise InputError(f"{name} must be a whole number, not {getattr(self, name)!r}.")
         if not self.schedule:
             raise InputError("schedule needs at least one step size.")
         for step in self.schedule:
-            _within("Each step size in schedule", step, SMALLEST_STEP, LARGEST)
+            within("Each step size in schedule", step, SMALLEST_STEP, LARGEST)
         for name, value in self.initial.items():
-            _within(f'The initial value of "{name}"', value, -LARGEST, LARGEST)
+            within(f'The initial value of "{name}"', value, -LARGEST, LARGEST)
         for name, least, greatest in _RANGES:
             if getattr(self, name) is not None:
-                _within(name, getattr(self, name), least, greatest)
+                within(name, getattr(self, name), least, greatest)
         for name, choices in (("update", Update), ("variant", Variant), ("parsing", Parsing)):
             if getattr(self, name) not in get_args(choices):
                 raise InputError(
@@ -98,7 +98,9 @@ _RANGES = (
 )
 
 
-def _within(name: str, value: Any, least: float, most: float) -> None:
+def within(name: str, value: Any, least: float, most: float = LARGEST) -> float:
+    """A setting that must be a number in a range."""
     if not hasattr(value, "__float__") or not least <= value <= most:
         low, high = (f"{end:,f}".rstrip("0").rstrip(".") for end in (least, most))
         raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}.")
+    return float(value)

@@ -32,13 +32,17 @@ def _tableau(row: ERC) -> Tableau:
     return Tableau(row.input, (Candidate(winner, l, 1), Candidate(loser, w)))
 
 
+def has_hidden_structure(analysis: Analysis) -> bool:
+    return any(t.parses[form].bit_count() > 1 for t in analysis.tableaux for form in t.observed)
+
+
 def overt_forms(analysis: Analysis) -> list[tuple[int, str]]:
     """Every pair of a tableau and one of its outputs. A form's number is its place here."""
     return [(t, output) for t, tableau in enumerate(analysis.tableaux) for output in tableau.parses]
 
 
 def predictions(analysis: Analysis, shares: Iterable[float]) -> tuple[Prediction, ...]:
-    """Each form's predicted share beside its observed one, but for unobserved forms that are all but ruled out."""
+    """Each form's predicted and observed share, unless it is unobserved and all but ruled out."""
     totals = [sum(tableau.observed.values()) or 1 for tableau in analysis.tableaux]
     return tuple(
         Prediction(tableau.input, output, tableau.observed.get(output, 0) / totals[t], share)

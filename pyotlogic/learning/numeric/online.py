@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyotlogic.errors import InputError
 from pyotlogic.learning.numeric import loop
 from pyotlogic.learning.numeric.contests import lay_out
-from pyotlogic.learning.numeric.data import as_tableaux, predictions
+from pyotlogic.learning.numeric.data import as_tableaux, has_hidden_structure, predictions
 from pyotlogic.learning.numeric.evaluation import (
     EXPONENTIAL,
     MAXENT,
@@ -98,7 +98,7 @@ def _data(analysis: Analysis, settings: NumericSettings, order: Order) -> loop.D
     shares /= shares[-1]
     slices = 1 << (16 * len(shares)).bit_length()
     guide = shares.searchsorted(np.arange(slices) / slices, side="right").astype(np.int64)
-    hidden = any(t.parses[form].bit_count() > 1 for t in analysis.tableaux for form in t.observed)
+    hidden = has_hidden_structure(analysis)
     parsing = {"rip": loop.RIP, "rrip": loop.RRIP, "eip": loop.EIP}[settings.parsing if hidden else "rrip"]
     return loop.Data(shares, guide, order == "given", parsing)
 
