@@ -108,8 +108,8 @@ def _json(result: Result) -> Iterator[str]:
 def question(function: Command) -> Callable[..., None]:
     """Make a command of a function that returns a result.
 
-    The command gains `--json`, `--time-limit` and `--save-programs`. A parameter called `analysis`
-    becomes FILE and the flags that describe the data.
+    The command gains `--json`, `--time-limit` and `--save-programs`, and passes `as_json` on to a function
+    that takes it. A parameter called `analysis` becomes FILE and the flags that describe the data.
     """
     own = dict(inspect.signature(function).parameters)
     data = dict(inspect.signature(_data).parameters) if own.pop("analysis", None) else {}
@@ -123,8 +123,10 @@ def question(function: Command) -> Callable[..., None]:
         _run(ask, **{parameter.name: given[parameter.name] for parameter in running})
 
     described = list(data.values())
-    ordered = [*described[:1], *own.values(), *described[1:], *running]
-    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in ordered]
+    ordered = {
+        parameter.name: parameter for parameter in (*described[:1], *own.values(), *described[1:], *running)
+    }
+    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in ordered.values()]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     command.__doc__ = function.__doc__

@@ -1,5 +1,6 @@
 """Everything that is known about one problem."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,7 @@ from operator import le
 from pathlib import Path
 from typing import Any
 
-from pyotlogic.errors import InputError
+from pyotlogic.errors import InputError, suggestion
 from pyotlogic.model.bitsets import bitset, members
 from pyotlogic.model.constraints import Constraint, Kind
 from pyotlogic.model.ercs import ERC
@@ -15,6 +16,15 @@ from pyotlogic.model.evaluation import contenders, everyone, ranked_winners, wei
 from pyotlogic.model.grammars import Grammar, Hierarchy
 from pyotlogic.model.notation import Notation
 from pyotlogic.model.tableaux import Candidate, Tableau
+
+# For each tableau, the overt forms that win.
+Winners = tuple[tuple[str, ...], ...]
+# For some tableaux, by number, exactly the overt forms that must win.
+Pattern = Mapping[int, frozenset[str]]
+
+
+def matches(winners: Winners, pattern: Pattern) -> bool:
+    return all(forms == frozenset(winners[tableau]) for tableau, forms in pattern.items())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +44,8 @@ class Analysis:
     values: Mapping[str, float] | None = None
     # Defaults for `learn` and `compare`, from an analysis file.
     learner: Mapping[str, Any] = field(default_factory=dict)
+    # Stages of learning that have been given a name.
+    stages: Mapping[str, Pattern] = field(default_factory=dict)
     # What to call the data in messages, and the files that must not be overwritten.
     name: str = "the table"
     sources: tuple[Path, ...] = ()
@@ -96,18 +108,44 @@ class Analysis:
         weights = [grammar.values[name] for name in self.names]
         return [weighted_winners(tableau, weights) for tableau in self.tableaux]
 
-    def outputs(self, winning: Iterable[int]) -> tuple[tuple[str, ...], ...]:
+    def outputs(self, winning: Iterable[int]) -> Winners:
         """For each tableau, the distinct overt forms in a bitset of its candidates."""
         return tuple(
             tuple(dict.fromkeys(tableau.candidates[index].output for index in members(winners)))
             for tableau, winners in zip(self.tableaux, winning, strict=True)
         )
 
-    def winners(self, grammar: Grammar | str) -> tuple[tuple[str, ...], ...]:
+    def winners(self, grammar: Grammar | str) -> Winners:
         """For each tableau, the overt forms that a grammar picks. Text is read as a hierarchy."""
         return self.outputs(
             self.winning(self.notation.hierarchy(grammar) if isinstance(grammar, str) else grammar)
         )
+
+    def numbers(self, input: str) -> list[int]:
+        """The numbers of the tableaux with this input."""
+        label = unicodedata.normalize("NFC", input)
+        found = [number for number, tableau in enumerate(self.tableaux) if tableau.input == label]
+        if not found:
+            raise InputError(
+                f'No input is called "{input}".{suggestion(input, (t.input for t in self.tableaux))}'
+            )
+        return found
+
+    def pattern(self, mappings: Mapping[str, str | Iterable[str]]) -> Pattern:
+        """Check the inputs and outputs of `mappings`, each of which goes for every tableau that has it."""
+        pattern = {}
+        for input, given in mappings.items():
+            forms = frozenset(
+                unicodedata.normalize("NFC", f) for f in ([given] if isinstance(given, str) else given)
+            )
+            numbers = self.numbers(input)
+            having = [number for number in numbers if forms <= self.tableaux[number].parses.keys()]
+            if not having:
+                known = self.tableaux[numbers[0]].parses
+                form = min(forms - known.keys())
+                raise InputError(f'"{input}" has no candidate "{form}".{suggestion(form, known)}')
+            pattern |= dict.fromkeys(having, forms)
+        return pattern
 
     def bounded(self) -> tuple[tuple[Candidate, ...], ...]:
         """For each tableau, the harmonically bounded candidates: those that no ranking picks."""

@@ -15,7 +15,7 @@ from pyotlogic.errors import InputError, suggestion
 from pyotlogic.model.bitsets import bitset
 from pyotlogic.model.constraints import Constraint
 from pyotlogic.model.ercs import ERC
-from pyotlogic.model.grammars import Hierarchy, Weights
+from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
 
 Meaning = TypeVar("Meaning")
 # Each constraint, with the mark that follows it: ">>", ",", "or", "<", "=" and a number, or "" at the end.
@@ -92,6 +92,20 @@ class Notation:
         values = self.values(written.values if isinstance(written, Weights) else written)
         self._all([self._names.index(name) for name in values])
         return Weights(values)
+
+    def grammar(
+        self,
+        ranking: str | Grammar | Sequence[str | Sequence[str]] | None,
+        weights: str | Weights | Mapping[str, float] | None = None,
+    ) -> Grammar | None:
+        """Whichever of a hierarchy and weights is given."""
+        if ranking is not None and weights is not None:
+            raise InputError("Give a ranking or weights, not both.")
+        if isinstance(ranking, Weights):
+            return self.weights(ranking)
+        if ranking is not None:
+            return self.hierarchy(ranking)
+        return None if weights is None else self.weights(weights)
 
     def spell(self, row: ERC) -> str:
         """A row in the notation of `condition`."""

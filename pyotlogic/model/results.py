@@ -16,7 +16,7 @@ class Result(ABC):
 
     @abstractmethod
     def facts(self) -> dict[str, Any]:
-        """The keys of the command's JSON. A long list may be an iterator, which the command streams."""
+        """The keys of the command's JSON. An iterator is streamed, and a function is called in its turn."""
 
     def __bool__(self) -> bool:
         return True
@@ -61,4 +61,4 @@ def plain(value: Any) -> Any:
         return plain(value.strata)
     if isinstance(value, Weights):
         return dict(value.values)
-    return plain(value.facts())
+    return plain(value() if callable(value) else value.facts())

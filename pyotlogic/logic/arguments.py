@@ -1,0 +1,99 @@
+"""The ranking arguments: a basis, the necessary dominations, and the constraints that do no work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pyotlogic.logic.prover import Prover
+from pyotlogic.logic.regions import Regions
+from pyotlogic.logic.skeleton import informative, skeletal
+from pyotlogic.logic.support import Option, Support, support_of
+from pyotlogic.logic.verdict import Verdict, parse_facts
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
+from pyotlogic.model.ercs import ERC, essential
+from pyotlogic.model.settings import BasisKind, one_of
+from pyotlogic.progress import track
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedBasis:
+    """The basis under one choice of parses, which is empty without hidden structure."""
+
+    analysis: Analysis
+    chosen: Sequence[Option]
+    rows: tuple[ERC, ...]
+
+    @property
+    def parses(self) -> list[dict[str, str]]:
+        return parse_facts(self.chosen)
+
+    @cached_property
+    def because(self) -> tuple[tuple[ERC, ...], ...]:
+        """For each row, a minimal set of the user's rows that proves it."""
+        data = essential(support_of(self.analysis).parsed(self.chosen))
+        prover = Prover(self.analysis, Support(tuple(data)), optional=True)
+        return tuple(prover.proof([row]) for row in track(self.rows, "Finding the proofs", len(self.rows)))
+
+    def facts(self) -> dict[str, Any]:
+        return {"parses": self.parses, "basis": [row.marks for row in self.rows], "because": self.because}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Basis(Verdict):
+    kind: BasisKind
+    # One, unless it depends on the parses; none if no ranking fits.
+    bases: tuple[ParsedBasis, ...]
+    # Every pair (A, B) where A is above B in all the rankings that fit.
+    dominations: tuple[tuple[str, str], ...]
+    # Without any one of these, the data are still consistent and no new tie appears.
+    unneeded: tuple[str, ...]
+
+    @property
+    def basis(self) -> tuple[ERC, ...] | None:
+        """The rows of the basis, if there is a single one."""
+        return self.bases[0].rows if len(self.bases) == 1 else None
+
+    def particulars(self) -> dict[str, Any]:
+        found = self.bases[0].facts() if len(self.bases) == 1 else {"basis": None, "bases": self.bases}
+        return {"kind": self.kind, **found, "dominations": self.dominations, "unneeded": self.unneeded}
+
+
+def basis(analysis: Analysis, kind: BasisKind | str = BasisKind.SKELETAL) -> Basis:
+    """The `skeletal` or the most `informative` basis (Brasoveanu and Prince 2011).
+
+    >>> from pyotlogic import example
+    >>> [str(row) for row in basis(example("bad")).basis]
+    ['WeeLe', 'eWeLW', 'eeWLe']
+    """
+    kind = one_of(BasisKind, kind)
+    support = support_of(analysis)
+    columns = range(len(analysis.names))
+    everything = (1 << len(columns)) - 1
+    below = [everything] * len(columns)
+    unneeded = 0
+    # Each distinct skeletal basis, with the parses that give it and a prover over it.
+    found: dict[tuple[ERC, ...], tuple[list[Option], Prover]] = {}
+    for chosen in track(Regions(analysis, support, None).settlements(), "Choices of parses"):
+        rows = support.parsed(chosen)
+        skeleton = tuple(skeletal(analysis, rows))
+        if skeleton not in found:
+            found[skeleton] = chosen, Prover(analysis, Support(skeleton))
+        prover = found[skeleton][1]
+        alone = {row.w for row in rows}
+        for c in columns:
+            below[c] &= prover.below(1 << c)
+            if not prover.below(1 << c) and 1 << c not in alone:
+                unneeded |= 1 << c
+    bases = tuple(
+        ParsedBasis(
+            analysis, chosen, rows if kind is BasisKind.SKELETAL else tuple(informative(analysis, rows))
+        )
+        for rows, (chosen, prover) in track(found.items(), "Comparing bases", len(found))
+        # A choice whose rankings all fit another choice as well adds nothing.
+        if not any(other != rows and all(map(prover.entails, other)) for other in found)
+    )
+    names = analysis.names
+    dominations = tuple((names[a], names[b]) for a in columns for b in members(below[a])) if bases else ()
+    return Basis(analysis, kind, bases, dominations, analysis.named(unneeded))

@@ -1,0 +1,125 @@
+"""The rankings that fit, cut into disjoint regions that plain rows describe, so that each can be counted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from random import Random
+
+from pyotlogic.formats.asp_facts import quoted
+from pyotlogic.logic.consistency import chosen_options
+from pyotlogic.logic.counting import Ranking, RankingSpace
+from pyotlogic.logic.facts import facts, kind_facts, support_facts
+from pyotlogic.logic.skeleton import skeletal
+from pyotlogic.logic.support import Option, Support
+from pyotlogic.logic.user_rules import UserRules
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.ercs import ERC, essential
+from pyotlogic.solver import Program, RulesError
+
+# Redundant rows hide symmetries from the count. With few constraints it needs none.
+_BASIS_FROM = 15
+# What a row of the basis costs, in steps of the count.
+_STEPS_PER_ROW = 20
+
+
+@dataclass(frozen=True)
+class Region:
+    analysis: Analysis
+    rows: Sequence[ERC]
+
+    @cached_property
+    def _space(self) -> RankingSpace:
+        names = self.analysis.names
+        return RankingSpace(
+            names, skeletal(self.analysis, self.rows) if len(names) >= _BASIS_FROM else self.rows
+        )
+
+    def count(self, patience: float = inf) -> int | None:
+        if len(self.analysis.names) >= _BASIS_FROM and len(self.rows) * _STEPS_PER_ROW > patience:
+            return None
+        return self._space.count(patience)
+
+    def sample(self, random: Random) -> Ranking:
+        return self._space.sample(random)
+
+    def __iter__(self) -> Iterator[Ranking]:
+        return iter(RankingSpace(self.analysis.names, self.rows))
+
+
+@dataclass(frozen=True)
+class OneRanking:
+    ranking: Ranking
+
+    def count(self, patience: float = inf) -> int | None:
+        return 1
+
+    def sample(self, random: Random) -> Ranking:
+        return self.ranking
+
+    def __iter__(self) -> Iterator[Ranking]:
+        yield self.ranking
+
+
+class Regions:
+    """The options of `support` must exclude one another, as those of a `contest` do."""
+
+    def __init__(self, analysis: Analysis, support: Support, rules: UserRules | None) -> None:
+        self._analysis, self._support, self._rules = analysis, support.reduced, rules
+
+    def settlements(self) -> Iterator[list[Option]]:
+        """Each way to settle the choices that some ranking gives."""
+        program = self.program("") if self._rules else Program("typology", self._facts)
+        return (chosen_options(self._support, atoms) for atoms in program.answers())
+
+    def __iter__(self) -> Iterator[Region | OneRanking]:
+        if self._rules:
+            return self.within([])
+        return (region for chosen in self.settlements() for region in self.within(chosen))
+
+    def within(self, chosen: Sequence[Option]) -> Iterator[Region | OneRanking]:
+        """The regions where these options win. Without rules, they must be a settlement."""
+        support, size = self._support, len(self._analysis.names)
+        if not self._rules:
+            yield Region(self._analysis, essential(support.taking(chosen)))
+            return
+        program, literals = self._watching
+        for atoms in program.answers([literals[option] for option in chosen]):
+            if "rank" in atoms:
+                yield OneRanking(tuple(self._analysis.names[c] for _, c, _ in sorted(atoms["rank"])))
+            else:
+                order = [ERC(1 << higher, 1 << lower, size) for higher, lower in atoms["order"]]
+                yield Region(
+                    self._analysis, essential(support.taking(chosen_options(support, atoms)) + order)
+                )
+
+    def program(self, shown: str) -> Program:
+        """`asp/rankings.lp` with the user's rules, and facts that say what to show."""
+        rules = self._rules
+        text = self._facts + kind_facts(self._analysis) + shown
+        if rules:
+            text += facts("uses", sorted(rules.predicates))
+            options = enumerate(self._support.options)
+            text += facts(
+                "maps", ((n, quoted(o.tableau.input), quoted(f)) for n, o in options for f in o.outputs)
+            )
+        try:
+            return Program("rankings", text, ["--project=project"], rules.program if rules else "")
+        except RulesError as error:
+            raise rules.complaint(str(error)) if rules else error from None
+
+    @cached_property
+    def _facts(self) -> str:
+        return support_facts(self._analysis, self._support)
+
+    @cached_property
+    def _watching(self) -> tuple[Program, dict[Option, int]]:
+        assert self._rules is not None
+        size = len(self._analysis.names)
+        everything = len(self._rules.watched) == size * (size - 1)
+        program = self.program(
+            "whole_rankings.\n" if everything else facts("watched", sorted(self._rules.watched))
+        )
+        return program, {
+            self._support.options[n]: literal for n, literal in program.literals("chosen").items()
+        }

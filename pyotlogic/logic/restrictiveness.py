@@ -1,0 +1,177 @@
+"""Does a grammar admit more than the data require?"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pyotlogic.errors import InputError
+from pyotlogic.logic.consistency import chosen_options, parses_of
+from pyotlogic.logic.facts import facts, support_facts
+from pyotlogic.logic.ranking import rank
+from pyotlogic.logic.strata import some_ranking
+from pyotlogic.logic.support import Support, contest, per_analysis, support_of
+from pyotlogic.logic.verdict import Verdict, kinds
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
+from pyotlogic.model.settings import Algorithm, one_of
+from pyotlogic.progress import track
+from pyotlogic.solver import Atoms, Program
+
+_MINIMAL = ["--heuristic=Domain"]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A ranking that fits the data, and its language."""
+
+    ranking: tuple[str, ...]
+    language: tuple[str, ...]
+
+    def facts(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Superset(Verdict):
+    """True if the grammar fits the data and is restrictive."""
+
+    # None if an algorithm was to build it and no ranking fits.
+    grammar: Grammar | None
+    algorithm: Algorithm | None
+    language: tuple[str, ...]
+    # Each form that is never observed, with the inputs that give it.
+    sources: Mapping[str, tuple[str, ...]]
+    # Each input whose observed forms are not just what the grammar picks, with what it picks.
+    misfits: tuple[tuple[str, tuple[str, ...]], ...]
+    stricter: Witness | None
+    minimal: tuple[Witness, ...] | None
+
+    @property
+    def superset(self) -> bool | None:
+        """Whether some ranking that fits has a proper subset of the language; None if no ranking fits."""
+        return self.stricter is not None if self.consistent else None
+
+    @property
+    def overgenerated(self) -> tuple[str, ...]:
+        return tuple(self.sources)
+
+    def __bool__(self) -> bool:
+        return self.superset is False and not self.misfits
+
+    def particulars(self) -> dict[str, Any]:
+        found = {
+            "superset": self.superset,
+            "weights" if isinstance(self.grammar, Weights) else "strata": self.grammar,
+            "language": self.language,
+            "overgenerated": self.overgenerated,
+            "sources": self.sources,
+            "fits": self.grammar is not None and not self.misfits,
+            "misfits": [{"input": input, "winners": winners} for input, winners in self.misfits],
+            "stricter": self.stricter,
+        }
+        found |= {} if self.minimal is None else {"minimal": self.minimal}
+        return found | ({"algorithm": self.algorithm, **kinds(self.analysis)} if self.algorithm else {})
+
+
+def superset(
+    analysis: Analysis,
+    ranking: str | Grammar | Sequence[str | Sequence[str]] | None = None,
+    *,
+    weights: str | Mapping[str, float] | None = None,
+    algorithm: Algorithm | str | None = None,
+    minimal: bool = False,
+) -> Superset:
+    """Whether some ranking that fits the data has a language that is a proper subset of a grammar's.
+
+    The grammar is a `ranking`, `weights`, or what `algorithm` builds (MBCD by default). The rich base
+    is every tableau. With `minimal`, also find every minimal language.
+
+    >>> from pyotlogic import example
+    >>> superset(example("blick"), algorithm="rcd").overgenerated
+    ('bnɪk',)
+    """
+    if sum(given is not None for given in (ranking, weights, algorithm)) > 1:
+        raise InputError("Give only one of a ranking, weights and an algorithm.")
+    require_rich_base(analysis)
+    grammar = analysis.notation.grammar(ranking, weights)
+    builder = None if grammar else one_of(Algorithm, algorithm or Algorithm.MBCD)
+    if builder:
+        grammar = rank(analysis, builder).hierarchy
+    winners = analysis.winners(grammar) if grammar else ((),) * len(analysis.tableaux)
+    observed = {form for tableau in analysis.tableaux for form in tableau.observed}
+    sources: dict[str, tuple[str, ...]] = {}
+    misfits = []
+    for tableau, outputs in zip(analysis.tableaux, winners, strict=True):
+        for output in outputs:
+            if output not in observed:
+                sources[output] = (*sources.get(output, ()), tableau.input)
+        if grammar and tableau.observed and set(outputs) != set(tableau.observed):
+            misfits.append((tableau.input, outputs))
+    language = language_of(winners)
+    every = tuple(track(_search(analysis).minimal(analysis), "Minimal languages")) if minimal else None
+    found = stricter(analysis, language)
+    return Superset(analysis, grammar, builder, language, sources, tuple(misfits), found, every)
+
+
+def has_rich_base(analysis: Analysis) -> bool:
+    return {bool(tableau.observed) for tableau in analysis.tableaux} == {True, False}
+
+
+def require_rich_base(analysis: Analysis) -> None:
+    analysis.require_tableaux("a superset check")
+    if all(tableau.observed for tableau in analysis.tableaux):
+        raise InputError(
+            f"{analysis.name}: every input has an observed output, so there is nothing to test for overgeneration. "
+            "Add tableaux for inputs that the language lacks, with no frequencies: the rich base."
+        )
+
+
+def language_of(winners: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(output for outputs in winners for output in outputs))
+
+
+def stricter(analysis: Analysis, language: Iterable[str]) -> Witness | None:
+    """A ranking that fits, whose language is a proper subset of this one, and minimal."""
+    return _search(analysis).stricter(analysis, language) if parses_of(analysis) is not None else None
+
+
+class _Search:
+    """The languages of the rankings that fit, as facts."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        known = support_of(analysis)
+        unobserved = [tableau for tableau in analysis.tableaux if not tableau.observed]
+        base = (contest(tableau) for tableau in track(unobserved, "Reading the rich base", len(unobserved)))
+        self._support = Support(known.reduced.rows, (*known.choices, *base))
+        forms = language_of(tableau.parses for tableau in analysis.tableaux)
+        number = self._number = {form: number for number, form in enumerate(forms)}
+        attested = [form for tableau in analysis.tableaux for form in tableau.observed]
+        attested += [row.loser for row in known.rows if row.is_tie and row.loser in number]
+        options = enumerate(self._support.options)
+        self._facts = (
+            support_facts(analysis, self._support)
+            + facts("attested", (number[form] for form in attested))
+            + facts("yields", ((n, number[form]) for n, option in options for form in option.outputs))
+        )
+
+    def stricter(self, analysis: Analysis, language: Iterable[str]) -> Witness | None:
+        admitted = facts("admitted", (self._number[form] for form in language))
+        atoms = Program("superset", self._facts + admitted, _MINIMAL).first()
+        return None if atoms is None else self._witness(analysis, atoms)
+
+    def minimal(self, analysis: Analysis) -> Iterator[Witness]:
+        seen = set()
+        for atoms in Program("languages", self._facts, [*_MINIMAL, "--enum-mode=domRec"]).answers():
+            language = frozenset(atoms["language"])
+            # Where every ranking has the same language, clingo ignores domRec and would repeat it.
+            if language in seen:
+                return
+            seen.add(language)
+            yield self._witness(analysis, atoms)
+
+    def _witness(self, analysis: Analysis, atoms: Atoms) -> Witness:
+        ranking = some_ranking(analysis, self._support.taking(chosen_options(self._support, atoms)))
+        return Witness(ranking, language_of(analysis.winners(Hierarchy(tuple((name,) for name in ranking)))))
+
+
+_search = per_analysis(_Search)

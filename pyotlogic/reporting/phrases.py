@@ -1,0 +1,87 @@
+"""Wording that several answers share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pyotlogic.logic.verdict import Verdict
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.ercs import ERC
+from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
+from pyotlogic.reporting.tableaux import comparative
+
+# Text stays on one screen; the JSON has everything.
+MOST = 12
+
+
+def listed(items: Iterable[str], most: int = MOST, separator: str = ", ") -> str:
+    """`a, b, c and 4 more`."""
+    every = list(items)
+    return separator.join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def shortened(items: Sequence[str], lead: str = "", most: int = MOST) -> Lines:
+    more = [f"… and {len(items) - most:,} more (--json has all)"] if len(items) > most else []
+    return Lines([*items[:most], *more], lead)
+
+
+def rows(analysis: Analysis, ercs: Sequence[ERC], caption: str, most: int = 4 * MOST) -> Iterator[Block]:
+    yield comparative(analysis, ercs[:most], caption=caption)
+    if len(ercs) > most:
+        yield Paragraph(f"… and {len(ercs) - most:,} more (--json has all)")
+
+
+def inconsistency(result: Verdict) -> Iterator[Block]:
+    yield Paragraph("Inconsistent: no ranking fits the data.")
+    yield from conflict(result.analysis, result.conflict)
+    if variation := result.variation:
+        yield Paragraph(
+            f"{counted(len(variation), 'input has', 'inputs have')} several observed outputs ({listed(variation, 5)}), "
+            "and one ranking cannot vary. Use --most-frequent to keep one output each, or a numeric learner."
+        )
+
+
+def conflict(analysis: Analysis, ercs: Sequence[ERC], grammar: str = "ranking") -> Iterator[Block]:
+    if len(ercs) == 1:
+        caption = f"No {grammar} can satisfy this row: nothing prefers the winner."
+    else:
+        caption = f"These {len(ercs)} rows cannot all hold, and none of them is idle in the conflict:"
+    yield from rows(analysis, ercs, caption, len(ercs))
+    if any(row.winner_parse for row in ercs):
+        yield Paragraph("A form needs only one of its parses to win, so each parse is ruled out in turn.")
+
+
+def cautions(result: Verdict) -> Iterator[Block]:
+    """What could make a reader take the answer for more than it is."""
+    analysis = result.analysis
+    if ties := result.ties:
+        lead = f"{counted(len(ties), 'loser ties', 'losers tie')} with the winner; no ranking can tell them apart:"
+        yield shortened([row.label for row in ties], lead)
+    if not analysis.ercs and not any(tableau.observed for tableau in analysis.tableaux):
+        yield Paragraph("No candidate has a frequency above 0, so the tableaux do not restrict the ranking.")
+
+
+def kinds(analysis: Analysis) -> Iterator[Block]:
+    faith = analysis.named(analysis.faithfulness)
+    yield Paragraph(
+        f"Faithfulness: {listed(faith, 40)}. The rest is markedness." if faith else "All markedness."
+    )
+    if pairs := [f"{analysis.names[a]} < {analysis.names[b]}" for a, b in analysis.specific]:
+        origin = "inferred from the violations" if analysis.declared_specific is None else "declared"
+        yield Paragraph(f"Special cases ({origin}): {listed(pairs, separator='; ')}.")
+    elif len(faith) > 1:
+        hint = ' A table of ERCs cannot show it: declare it with --specific "A < B".' * (
+            not analysis.tableaux
+        )
+        yield Paragraph(f"None is a special case of another.{hint}")
+
+
+def parses(chosen: Sequence[dict[str, str]], lead: str) -> Lines:
+    return shortened([f"{parse['input']} → {parse['output']} as {parse['parse']}" for parse in chosen], lead)
+
+
+def ranking(names: Iterable[str]) -> str:
+    return " >> ".join(names)
+
+
+def outputs(forms: Iterable[str]) -> str:
+    """The winners of one tableau."""
+    return listed(forms, 4, " ~ ")
