@@ -1,14 +1,22 @@
-"""From a file and the flags that describe it to an `Analysis`."""
+"""From a file, and the flags or the analysis file that describe it, to an `Analysis`."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
+from pyotlogic.formats.reading import read
 from pyotlogic.formats.signs import Signs
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.constraints import Kind
+from pyotlogic.model.tableaux import Tableau
+
+if TYPE_CHECKING:
+    from pyotlogic.formats.analysis_file import AnalysisFile
 
 
 def load(
@@ -23,10 +31,144 @@ def load(
     most_frequent: bool = False,
     sheet: str | None = None,
     drop: Iterable[str] = (),
-    signs: Signs | None = None,
+    signs: Signs | str | None = None,
 ) -> Analysis:
-    from pyotlogic.formats.reading import read
+    """Read a table, an analysis file or a description of GEN; or take rows, a data frame or an `Analysis`.
 
-    analysis = read(source, sheet=sheet, drop=tuple(drop), signs=signs)
-    assumed = [replace(row, input="assumed") for text in assume for row in analysis.notation.condition(text)]
-    return replace(analysis, assumed=analysis.assumed + tuple(assumed))
+    The options are the command line's flags of the same names, and add to what an analysis file says.
+    """
+    reading = {"sheet": sheet, "drop": _several(drop), "signs": signs}
+    if isinstance(source, Analysis):
+        analysis = source
+        _no_reading(analysis.name, reading)
+    elif isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml":
+        analysis, described = _from_toml(Path(source), reading)
+        most_frequent |= bool(described and described.most_frequent)
+    else:
+        analysis = read(source, **reading)  # type: ignore[arg-type]
+    with _about(analysis.name):
+        analysis = _declared(analysis, faith, markedness, _several(specific) or None, assume)
+    analysis = _with_files(analysis, apriori, data)
+    return _most_frequent(analysis) if most_frequent else analysis
+
+
+def _several(texts: Iterable[str]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts)
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _no_reading(name: str, reading: Mapping[str, Any]) -> None:
+    if given := [key for key, value in reading.items() if value]:
+        raise InputError(f"{name}: {given[0]} only applies to a table that is being read.")
+
+
+def _from_toml(path: Path, reading: Mapping[str, Any]) -> tuple[Analysis, "AnalysisFile | None"]:
+    from pyotlogic.formats.analysis_file import analysis_file, is_analysis_file
+    from pyotlogic.formats.toml_files import read_toml
+
+    keys = read_toml(path)
+    if not is_analysis_file(keys):
+        return _generated(path, reading), None
+    file, folder = analysis_file(keys, path), path.parent
+    own = {"sheet": file.sheet, "drop": (*file.drop, *reading["drop"]), "signs": file.signs}
+    reading = {key: own[key] if key == "drop" else value or own[key] for key, value in reading.items()}
+    analysis = (
+        read(folder / file.table, **reading)
+        if file.table
+        else _generated(folder / str(file.generate), reading)
+    )
+    analysis = _with_files(analysis, file.apriori and folder / file.apriori, file.data and folder / file.data)
+    with _about(str(path)):
+        analysis = _declared(analysis, file.faithfulness, file.markedness, file.specific, file.assume)
+        stages = {name: analysis.pattern(mappings) for name, mappings in file.stages.items()}
+    learner = file.learner.given(folder)  # type: ignore[attr-defined]
+    supports = [learner["support"]] if "support" in learner else []
+    sources = (path, *analysis.sources, *supports)
+    notes = (*analysis.notes, *file.notes)
+    return replace(
+        analysis, name=str(path), sources=sources, notes=notes, learner=learner, stages=stages
+    ), file
+
+
+def _generated(description: Path, reading: Mapping[str, Any]) -> Analysis:
+    from pyotlogic.generation.generating import generate
+
+    _no_reading(str(description), reading)
+    return generate(description).analysis
+
+
+def _with_files(analysis: Analysis, apriori: StrPath | None, data: StrPath | None) -> Analysis:
+    if apriori is not None:
+        from pyotlogic.formats.apriori import read_apriori
+
+        assumed = analysis.assumed + read_apriori(analysis, apriori)
+        analysis = replace(analysis, assumed=assumed, sources=(*analysis.sources, Path(apriori)))
+    if data is not None:
+        from pyotlogic.formats.observed import with_data
+
+        analysis = with_data(analysis, data)
+    return analysis
+
+
+def _declared(
+    analysis: Analysis,
+    faith: Iterable[str],
+    markedness: Iterable[str],
+    specific: Sequence[str] | None,
+    assume: Iterable[str],
+) -> Analysis:
+    notation = analysis.notation
+    kinds = dict.fromkeys(map(notation.constraint, _several(faith)), Kind.FAITHFULNESS)
+    for column in map(notation.constraint, _several(markedness)):
+        if kinds.setdefault(column, Kind.MARKEDNESS) is Kind.FAITHFULNESS:
+            raise InputError(f'"{analysis.names[column]}" cannot be both faithfulness and markedness.')
+    constraints = tuple(
+        replace(c, kind=kinds.get(column, c.kind)) for column, c in enumerate(analysis.constraints)
+    )
+    declared = analysis.declared_specific
+    if declared:
+        declared = tuple(p for p in declared if all(constraints[c].kind is Kind.FAITHFULNESS for c in p))
+    if specific is not None:
+        declared = (*(declared or ()), *(pair for text in specific for pair in notation.specific(text)))
+    for column in (column for pair in declared or () for column in pair):
+        if constraints[column].kind is not Kind.FAITHFULNESS:
+            raise InputError(
+                f'specificity is between faithfulness constraints, and "{analysis.names[column]}" counts as '
+                "markedness. Mark it with --faith."
+            )
+    assumed = [
+        replace(row, input=f"assumed: {text}")
+        for text in _several(assume)
+        for row in notation.condition(text)
+    ]
+    analysis = replace(
+        analysis, constraints=constraints, declared_specific=declared, assumed=(*analysis.assumed, *assumed)
+    )
+    if circular := [a for a, b in (analysis.specific if declared else ()) if a == b]:
+        raise InputError(f'the declarations make "{analysis.names[circular[0]]}" a special case of itself.')
+    return analysis
+
+
+def _most_frequent(analysis: Analysis) -> Analysis:
+    drawn = []
+
+    def reduced(tableau: Tableau) -> Tableau:
+        if len(tableau.observed) < 2:
+            return tableau
+        most = max(tableau.observed.values())
+        leaders = [form for form, frequency in tableau.observed.items() if frequency == most]
+        if len(leaders) > 1:
+            drawn.append(tableau.input)
+        return tableau.with_frequencies({leaders[0]: most})
+
+    tableaux = tuple(map(reduced, analysis.tableaux))
+    more = f" and {len(drawn) - 5:,} more" if len(drawn) > 5 else ""
+    note = f"Where outputs were equally frequent, the first was kept: {', '.join(drawn[:5])}{more}."
+    return replace(analysis, tableaux=tableaux, notes=analysis.notes + ((note,) if drawn else ()))
