@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from textwrap import TextWrapper
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath, check_target, write_whole
 from pyotlogic.model.results import Answer, Result
 from pyotlogic.reporting.answers import describe
-from pyotlogic.reporting.blocks import Block, Diagram
+from pyotlogic.reporting.blocks import Block, Diagram, visible
 from pyotlogic.reporting.fitting import excerpt
 from pyotlogic.reporting.markup import render
 from pyotlogic.reporting.word import require_word, word
@@ -16,6 +17,7 @@ DOCUMENTS = (".html", ".tex", ".docx")
 DIAGRAMS = (".svg", ".dot")
 # Far more than a paper holds; a stream of rankings may never end.
 _MOST = 2_000
+_LINE = 80
 
 
 def export(result: Result, out: StrPath) -> Path:
@@ -46,7 +48,10 @@ def as_document(blocks: Iterable[Block], suffix: str, title: str = "") -> str | 
 
 def as_picture(diagram: Diagram, suffix: str) -> str:
     """The diagram alone, with the words that belong beside it set under it."""
-    words = [
-        line for each in diagram.beside for line in [(0, each.lead), *((1, item) for item in each.items)]
-    ]
+    wrapper = TextWrapper(_LINE, break_long_words=False, break_on_hyphens=False)
+    words = []
+    for each in diagram.beside:
+        words.append((0, each.lead))
+        for item in each.items:
+            words += [(2 if index else 1, line) for index, line in enumerate(wrapper.wrap(visible(item)))]
     return render(f"diagram{suffix}", diagram=diagram, words=words)

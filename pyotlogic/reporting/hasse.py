@@ -1,7 +1,6 @@
 """The Hasse diagram of the dominations that hold in every ranking that fits."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 import networkx as nx
 
@@ -24,16 +23,14 @@ def hasse(basis: Basis) -> Diagram:
     box = {name: index for index, members in enumerate(boxes) for name in members}
     # networkx gives the edges in an order that follows the hash seed.
     edges = tuple(sorted({(box[upper], box[lower]) for upper, lower in order.edges}))
-    free = [name for name in basis.analysis.names if name not in order]
-    beside = (*_undrawn(basis), Lines(free, "Not in the diagram, as no one domination is forced:"))
-    return Diagram(boxes, edges, tuple(lines for lines in beside if lines.items))
+    beside = [Lines(undrawn, "Also required:")] if (undrawn := _undrawn(basis)) else []
+    if free := [name for name in basis.analysis.names if name not in order]:
+        beside.append(Lines([", ".join(free)], "Not always above or below any one constraint:"))
+    return Diagram(boxes, edges, tuple(beside))
 
 
-def _undrawn(basis: Basis) -> Iterator[Lines]:
+def _undrawn(basis: Basis) -> list[str]:
     """What every ranking must also satisfy, though no line can say it."""
     if basis.basis is None:
-        which = f"all of one of the {len(basis.bases):,} bases, according to the parses"
-        yield Lines([which], "Also required:")
-    else:
-        spell = basis.analysis.notation.spell
-        yield Lines([spell(row) for row in basis.basis if row.w.bit_count() > 1], "Also required:")
+        return [f"one of {len(basis.bases):,} bases, according to the parses"]
+    return [basis.analysis.notation.spell(row) for row in basis.basis if row.w.bit_count() > 1]

@@ -149,12 +149,11 @@ def _placed(
 
     def line(path: list[int]) -> tuple[Point, ...]:
         points = [(along[node], edge) for node in path for edge in edges[node]]
-        points[0] = along[path[0]], fmean(edges[path[0]]) + thickness[path[0]] / 2
-        points[-1] = along[path[-1]], fmean(edges[path[-1]]) - thickness[path[-1]] / 2
-        return tuple(dict.fromkeys(turned((round(a, 3), round(b, 3))) for a, b in points))
+        points[0] = along[path[0]], edges[path[0]][0] + thickness[path[0]]
+        return tuple(dict.fromkeys(turned((round(a, 3), round(b, 3))) for a, b in points[:-1]))
 
     boxes = (
-        Box(names, *turned((along[node], fmean(edges[node]))), *sizes[node])
+        Box(names, *turned((along[node], edges[node][0] + thickness[node] / 2)), *sizes[node])
         for node, names in enumerate(diagram.boxes)
     )
     return Drawing(tuple(boxes), tuple(map(line, paths)), *turned((extent, reached + _PADDING)), sideways)

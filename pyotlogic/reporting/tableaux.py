@@ -151,4 +151,4 @@ def _headings(analysis: Analysis, columns: Sequence[int]) -> list[Cell]:
 
 
 def _solid(count: int) -> tuple[Rule, ...]:
-    return ("solid",) * count
+    return tuple("solid" for _ in range(count))

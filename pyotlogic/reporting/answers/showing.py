@@ -9,10 +9,10 @@ from pyotlogic.model.evaluation import optimal, ranked_winners
 from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import track
-from pyotlogic.reporting.blocks import Block, Lines, Paragraph, Table, counted
-from pyotlogic.reporting.fitting import excerpt
+from pyotlogic.reporting.blocks import Block, Paragraph, Table, counted
+from pyotlogic.reporting.phrases import kinds, shortened
 from pyotlogic.reporting.showing import Shown
-from pyotlogic.reporting.tableaux import DAGGER, FROWN, HAND, comparative, violations
+from pyotlogic.reporting.tableaux import DAGGER, FROWN, HAND, WIDE, comparative, violations
 
 _KEY = {
     HAND: "wins",
@@ -22,7 +22,6 @@ _KEY = {
 # The candidates drawn for an input, however many inputs share the room.
 _FEWEST_CANDIDATES = 12
 _COLUMNS_IN_A_BAND = 20
-_MOST_LISTED = 10
 
 
 def describe(shown: Shown) -> Iterator[Block]:
@@ -45,10 +44,6 @@ def contents(analysis: Analysis) -> Iterator[Block]:
         yield Paragraph(f"Assumed: {'; '.join(map(analysis.notation.spell, analysis.assumed))}")
 
 
-def kinds(analysis):
-    yield Paragraph(f"Faithfulness: {', '.join(analysis.named(analysis.faithfulness))}")
-
-
 def verdict(shown: Shown) -> Iterator[Block]:
     """The grammar, and where it goes wrong."""
     if shown.grammar is None:
@@ -65,14 +60,11 @@ def verdict(shown: Shown) -> Iterator[Block]:
     if shown.ercs and not shown.unsatisfied:
         yield Paragraph("It satisfies every row.")
     spell = shown.analysis.notation.spell
-    faults = [
-        Lines(errors, f"It picks an unobserved output for {len(errors):,} of {counted(observed, 'input')}:"),
-        Lines(
-            [f"{row.label} ({spell(row)})" for row in shown.unsatisfied],
-            f"It does not ensure {counted(len(shown.unsatisfied), 'row')}:",
-        ),
-    ]
-    yield from faults if shown.room is None else excerpt(faults, _MOST_LISTED)
+    yield shortened(
+        errors, f"It picks an unobserved output for {len(errors):,} of {counted(observed, 'input')}:"
+    )
+    broken = [f"{row.label} ({spell(row)})" for row in shown.unsatisfied]
+    yield shortened(broken, f"It does not ensure {counted(len(broken), 'row')}:")
 
 
 def tableaux(shown: Shown) -> Iterator[Block]:
@@ -80,7 +72,7 @@ def tableaux(shown: Shown) -> Iterator[Block]:
     analysis = shown.analysis
     hierarchy = shown.grammar if isinstance(shown.grammar, Hierarchy) else None
     picked, most = _selection(shown)
-    signs = set()
+    signs: set[str] = set()
     for tableau in track(picked, "Drawing tableaux", len(picked)):
         if shown.comparative:
             yield from _comparisons(analysis, tableau, hierarchy, most)
@@ -107,17 +99,19 @@ def _selection(shown: Shown) -> tuple[list[Tableau], int | None]:
     """The tableaux that fit the room, and the most rows that each may have."""
     if shown.room is None:
         return list(shown.tableaux), None
-    room = shown.room // (1 + len(shown.analysis.names) // _COLUMNS_IN_A_BAND)
-    if sum(len(tableau.candidates) for tableau in shown.tableaux) + len(shown.ercs) <= room:
+    room, columns = shown.room, len(shown.analysis.names)
+    # A wide tableau repeats its rows in bands, and its headings take a line each.
+    bands, overhead = 1 + columns // _COLUMNS_IN_A_BAND, 4 + columns * (columns > WIDE)
+    if bands * (sum(len(tableau.candidates) for tableau in shown.tableaux) + len(shown.ercs)) <= room:
         return list(shown.tableaux), None
-    most = max(_FEWEST_CANDIDATES, room // max(1, len(shown.tableaux)))
+    most = max(_FEWEST_CANDIDATES, room // bands // max(1, len(shown.tableaux)))
     wrong = set(map(id, shown.errors))
-    picked = []
+    picked: list[Tableau] = []
     for tableau in sorted(shown.tableaux, key=lambda tableau: id(tableau) not in wrong):
         if room <= 0 and picked:
             break
         picked.append(tableau)
-        room -= min(most, len(tableau.candidates)) + 4
+        room -= bands * min(most, len(tableau.candidates)) + overhead
     return picked, most
 
 
