@@ -1,8 +1,9 @@
 """From a description to tableaux."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -42,11 +43,16 @@ class Generated(Answer):
     def candidates(self) -> int:
         return sum(len(tableau.candidates) for tableau in self.analysis.tableaux)
 
+    @property
+    def observed(self) -> int:
+        """The number of inputs with an observed output. The others only belong to the rich base."""
+        return sum(bool(tableau.observed) for tableau in self.analysis.tableaux)
+
     def findings(self) -> dict[str, Any]:
         names = self.analysis.names
         return {
             "inputs": len(self.analysis.tableaux),
-            "observed": sum(bool(tableau.observed) for tableau in self.analysis.tableaux),
+            "observed": self.observed,
             "candidates": self.candidates,
             "dropped": self.dropped,
             "constraints": [{"name": c.name, "kind": c.kind.value} for c in self.analysis.constraints],
@@ -154,19 +160,23 @@ def _tableaux(inputs: Iterable[_Input], gen: Gen, con: Con) -> Iterator[Tableau]
     # Many candidates have the same violations, and one tuple serves them all.
     profiles: dict[tuple[int, ...], tuple[int, ...]] = {}
     for batch in _batches(inputs, gen):
-        rows = iter(con.violations([path[-1] for _, paths in batch for path in paths], gen.codes))
+        counted = con.violations([path[-1] for _, paths in batch for path in paths], gen.codes)
+        rows = (profiles.setdefault(row, row) for row in counted)
         for input, paths in batch:
-            forms: dict[str, list[Candidate]] = {}
-            for (_, sounds, overt, parse, _), row in zip(paths, islice(rows, len(paths)), strict=True):
-                # The first parse settles where the overt form has its stress marks.
-                if parses := forms.setdefault(sounds, []):
-                    overt = parses[0].output
-                parses.append(
-                    Candidate(overt, profiles.setdefault(row, row), input.observed.get(sounds, 0), parse)
-                )
-            yield Tableau(
-                input.label, tuple([candidate for parses in forms.values() for candidate in parses])
-            )
+            yield _tableau(input, paths, islice(rows, len(paths)))
+
+
+def _tableau(input: _Input, paths: list[candidates.Path], rows: Iterable[tuple[int, ...]]) -> Tableau:
+    # The first parse settles where an overt form has its stress marks, so that they give no parse away.
+    outputs = {sounds: overt for _, sounds, overt, _, _ in reversed(paths)}
+    frequencies: dict[str, float] = {}
+    for sounds, frequency in input.observed.items():
+        frequencies[outputs[sounds]] = frequencies.get(outputs[sounds], 0) + frequency
+    forms = defaultdict(list)
+    for (_, sounds, _, parse, _), row in zip(paths, rows, strict=True):
+        output = outputs[sounds]
+        forms[output].append(Candidate(output, row, frequencies.get(output, 0), parse))
+    return Tableau(input.label, tuple(chain.from_iterable(forms.values())))
 
 
 def _batches(inputs: Iterable[_Input], gen: Gen) -> Iterator[list[tuple[_Input, list[candidates.Path]]]]:

@@ -15,6 +15,7 @@ _TOKEN = re.compile(rf"\[[^\[\]]*\]|\.\.\.|{_NAME}|[^\s,]")
 
 _SYLLABLE_POSITIONS = ("onset", "coda", "stressed", "main-stress", "first-syllable", "last-syllable")
 _FOOT_POSITIONS = ("stressed", "main-stress", "footed", "main-foot")
+_OTHER_MARGIN = {"onset": "coda", "coda": "onset"}
 _IMPLIED = {"main-stress": ("stressed",), "main-foot": ("footed",)}
 
 
@@ -154,13 +155,15 @@ class Inventory:
 
     def _define_positions(self, positions: tuple[str, ...]) -> None:
         for position in positions:
-            holders = self._consonants if position in ("onset", "coda") else self.any
+            holders = (
+                self._consonants.lacking(_OTHER_MARGIN[position]) if position in _OTHER_MARGIN else self.any
+            )
             narrower = [other for other, implied in _IMPLIED.items() if position in implied]
             self._define(position, holders.having(position, *_IMPLIED.get(position, ())))
             self._define(f"-{position}", self.any.lacking(position, *narrower))
 
     def _define_feature(self, feature: str, values: Mapping[str, str]) -> None:
-        self.features[feature] = value_of = {}
+        value_of = self.features.setdefault(feature, {})
         for value, members in values.items():
             segments = self.members(members)
             if twice := self.ordered(segments.intersection(value_of)):

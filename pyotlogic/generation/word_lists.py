@@ -67,6 +67,8 @@ def _below_header(rows: list[Row]) -> tuple[list[int | None], list[Row]]:
 
 
 def _by_heading(cells: list[str], columns: list[int | None]) -> list[str]:
+    if columns[2] is None and any(re.fullmatch(_NUMBER, cell) for cell in cells):
+        raise InputError('there is a number, but no column is headed "frequency".')
     return [cells[c] if c is not None and c < len(cells) else "" for c in columns]
 
 

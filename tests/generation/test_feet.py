@@ -1,11 +1,13 @@
 import re
-from pathlib import Path
 
 import pytest
 
 import pyotlogic
+from pyotlogic import InputError
+from tests.generation.systems import EXAMPLES, generated
 
-SYSTEM = Path(__file__).parents[2] / "examples" / "metrical-stress" / "system.toml"
+SYSTEM = EXAMPLES / "metrical-stress" / "system.toml"
+TROCHEES = {"segments": "", "gen": """feet = ["'H", "'σσ"]""", "con": 'Parse = "[-footed]"'}
 
 
 def test_the_metrical_example_is_praats_metrics_grammar(tmp_path):
@@ -34,3 +36,23 @@ def test_the_metrical_example_is_praats_metrics_grammar(tmp_path):
         (t.input, sorted((c.output, c.parse, c.violations) for c in t.candidates))
         for t in made.analysis.tableaux
     ] == expected
+
+
+def test_a_word_list_gives_observed_stress(tmp_path):
+    (tableau,) = generated(tmp_path, "[L H1 L]\t4\nL1 H L 2", **TROCHEES).tableaux
+
+    assert tableau.input == "|L H L|"
+    assert {c.parse: c.frequency for c in tableau.candidates} == {
+        "/(L1 H) L/": 2,
+        "/L (H1) L/": 4,
+        "/L (H1 L)/": 4,
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("L H L", "needs one main stress"), ("H L1", "can give these stresses"), ("L L\tH1", "same syllables")],
+)
+def test_an_observed_form_outside_its_tableau_is_an_error(tmp_path, words, cause):
+    with pytest.raises(InputError, match=f"row 1: .*{cause}"):
+        generated(tmp_path, words, **TROCHEES)
