@@ -30,7 +30,7 @@ def command(
     """Write the hierarchy, the Hasse diagram, the verdicts and the tableaux to one file."""
     learning = None
     if learner is not None or seed is not None:
-        learning = pyotlogic.learn(analysis, learner, seed=seed)
+        learning = pyotlogic.learn(analysis, learner, seed=seed, stages=True)
     return pyotlogic.report(
         analysis, out, ranking, weights=weights, algorithm=algorithm, inputs=inputs or (), learning=learning
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Rule = Literal["solid", "dashed", "none"]
 
@@ -29,8 +29,7 @@ class Lines:
     lead: str = ""
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     align: Literal["left", "centre", "right"] = "left"
     shaded: bool = False

@@ -76,7 +76,7 @@ def report(
             biased = has_rich_base(analysis) and analysis.faithfulness
             ranked = rank(analysis, algorithm or (Algorithm.MBCD if biased else Algorithm.RCD))
             shown = replace(shown, grammar=ranked.hierarchy)
-        blocks = chain(_findings(shown, checked, ranked), _trace(learning), _tableaux(shown))
+        blocks = chain(_once(_findings(shown, checked, ranked)), _trace(learning), _tableaux(shown))
         content = as_document(blocks, suffix, Path(analysis.name).name)
     return Report(analysis, write_whole(out, content, analysis.sources), checked)
 
@@ -88,6 +88,15 @@ def _has_data(analysis: Analysis) -> bool:
 def _section(title: str, result: Result) -> Iterator[Block]:
     yield Heading(title)
     yield from excerpt(describe(result, notes=False), _MOST)
+
+
+def _once(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Several answers state the kinds and the ties, which one report need not repeat."""
+    seen = []
+    for block in blocks:
+        if block not in seen:
+            seen.append(block)
+            yield block
 
 
 def _findings(shown: Shown, checked: Check, ranked: Ranked | None) -> Iterator[Block]:
@@ -107,7 +116,7 @@ def _findings(shown: Shown, checked: Check, ranked: Ranked | None) -> Iterator[B
         return
     arguments = basis(analysis)
     yield Heading("Hasse diagram")
-    yield hasse(arguments)
+    yield from excerpt([hasse(arguments)], _MOST)
     yield from _section("Ranking arguments", arguments)
     if has_rich_base(analysis):
         yield from _section("Restrictiveness", superset(analysis, shown.grammar))

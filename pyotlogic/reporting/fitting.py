@@ -6,7 +6,7 @@ from itertools import islice
 
 from rich.cells import cell_len
 
-from pyotlogic.reporting.blocks import Block, Cell, Lines, Paragraph, Table, counted, visible
+from pyotlogic.reporting.blocks import Block, Cell, Diagram, Lines, Paragraph, Table, counted, visible
 
 # A rule and the space on both sides of it, in characters.
 _GUTTER = 3
@@ -42,9 +42,10 @@ def bands(table: Table, room: int, *, staircase: bool = False) -> list[Band]:
     """A table in `room` characters: as it is, else abbreviated, else with headings turned and folded."""
     columns = range(len(table.header))
     body = [*table.rows, table.subheader] if table.subheader else table.rows
-    narrow = [max([1, *map(width, {row[c].text for row in body})]) for c in columns]
+    cells = zip(*body, [Cell(" ")] * len(columns), strict=True)
+    narrow = [max(width(cell.text) for cell in set(column)) for column in cells]
     wide = [max(least, width(cell.text)) for least, cell in zip(narrow, table.header, strict=True)]
-    short = tuple(replace(cell, text=cell.short or cell.text) for cell in table.header)
+    short = tuple(cell._replace(text=cell.short or cell.text) for cell in table.header)
     abbreviated = tuple(max(least, width(cell.text)) for least, cell in zip(narrow, short, strict=True))
     if _span(abbreviated) <= room < _span(wide):
         return [Band(replace(table, header=short), abbreviated, turned=False)]
@@ -85,7 +86,7 @@ def _span(widths: Sequence[int]) -> int:
 
 def _columns(table: Table, kept: Sequence[int]) -> Table:
     def pick(row: tuple[Cell, ...]) -> tuple[Cell, ...]:
-        return tuple(row[c] for c in kept) if row else ()
+        return tuple(map(row.__getitem__, kept)) if row else ()
 
     return replace(
         table,
@@ -103,13 +104,19 @@ def excerpt(blocks: Iterable[Block], most: int) -> Iterator[Block]:
             yield Paragraph("The rest of this answer is left out here.")
             return
         if isinstance(block, Lines):
-            items = list(islice(block.items, most + 1))
-            if len(items) > most:
-                more = f"{len(block.items) - most:,} more" if isinstance(block.items, Sized) else "more"
-                items[most] = f"… and {more}, left out here"
-            yield replace(block, items=items)
+            yield _first(block, most)
+        elif isinstance(block, Diagram):
+            yield replace(block, beside=tuple(_first(each, most) for each in block.beside))
         elif isinstance(block, Table) and len(block.rows) > most:
             note = f"Left out here: {counted(len(block.rows) - most, 'more row')}. {block.note}"
             yield replace(block, rows=block.rows[:most], note=note.strip())
         else:
             yield block
+
+
+def _first(lines: Lines, most: int) -> Lines:
+    items = list(islice(lines.items, most + 1))
+    if len(items) > most:
+        more = f"{len(lines.items) - most:,} more" if isinstance(lines.items, Sized) else "more"
+        items[most] = f"… and {more}, left out here"
+    return replace(lines, items=items)

@@ -20,8 +20,10 @@ Neighbours = list[list[int]]
 _LINE = 1.3
 _PADDING = 0.3
 _SWEEPS = 12
-# A diagram wider than a page is laid on its side, if that lets it be drawn larger.
-_PAGE = (48, 64)
+# In points.
+_PAGE = (475, 660)
+_TYPE = 10.0
+_SMALLEST_TYPE = 4.0
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,16 @@ class Drawing:
         """Whether the boxes need an outline. Single names in an upright diagram go bare."""
         return self.sideways or any(len(box.names) > 1 for box in self.boxes)
 
-    def em(self, largest: float, width: float, height: float) -> float:
-        """The largest size of type, up to `largest`, at which the drawing fits a space."""
-        return min(largest, width / self.width, height / self.height)
+    @property
+    def points(self) -> float:
+        """The size of type at which the drawing fits a printed page."""
+        return min(_TYPE, _PAGE[0] / self.width, _PAGE[1] / self.height)
+
+    @property
+    def unprintable(self) -> str:
+        """What a printed page says in place of a drawing that nobody could read there."""
+        reason = "The diagram is too large to read on a page, and is left out. Write it as .svg or .html."
+        return reason if self.points < _SMALLEST_TYPE else ""
 
 
 def draw(diagram: Diagram) -> Drawing:
@@ -70,10 +79,11 @@ def draw(diagram: Diagram) -> Drawing:
     layers = _untangled(layers, above, below)
     neighbours = [up + down for up, down in zip(above, below, strict=True)]
     upright = _placed(diagram, layers, paths, neighbours, sideways=False)
-    if upright.width <= _PAGE[0]:
+    # A diagram wider than a page is laid on its side, if that lets it be drawn larger.
+    if upright.width * _TYPE <= _PAGE[0]:
         return upright
     sideways = _placed(diagram, layers, paths, neighbours, sideways=True)
-    return max(upright, sideways, key=lambda drawing: drawing.em(1, *_PAGE))
+    return max(upright, sideways, key=lambda drawing: drawing.points)
 
 
 def _layered(diagram: Diagram) -> tuple[Layers, list[list[int]]]:
@@ -143,7 +153,7 @@ def _placed(
     for index, layer in enumerate(layers):
         # Lines that run far along need a wider gap, or they would lie too flat to follow.
         slant = max(abs(along[node] - along[other]) for node in layer for other in neighbours[node])
-        start = reached + (min(max(2.2, slant / 5), 7) if index else 0)
+        start = reached + (min(2.5 + slant / 3, 12) if sideways else min(1.2 + slant / 6, 7)) * bool(index)
         reached = start + max(thickness[node] for node in layer)
         edges |= dict.fromkeys(layer, (start, reached))
 

@@ -1,9 +1,8 @@
 """Blocks through the templates. Every value is escaped for its format, so a label stays text."""
 
 import re
-import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -23,6 +22,9 @@ _LATEX = {
 }
 # TeX would join these pairs into a dash or a quotation mark, and two spaces into one.
 _JOINED = re.compile(r"([-<>, ])(?=\1)")
+_LETTER = re.compile(r".[\u0300-\u036f]*")
+# Symbols, and the IPA signs that DejaVu Serif lacks, are set in DejaVu Sans with the letter that bears them.
+_RARE = re.compile(r"[ˎˏ˔˕˟˭‿\u0340-\u035f\u0362\u2190-\u2bff]")
 
 
 def latex(text: str) -> str:
@@ -31,8 +33,11 @@ def latex(text: str) -> str:
     >>> print(latex(r"☞ \input{x} -- 5%"))
     \sign{☞} \textbackslash{}input\{x\} -{}- 5\%
     """
-    spelt = (rf"\sign{{{c}}}" if c > "\u2100" and unicodedata.category(c)[0] in "SP" else c for c in text)
-    return _JOINED.sub(r"\1{}", "".join(_LATEX.get(piece, piece) for piece in spelt))
+    pieces = []
+    for letter in _LETTER.findall(text):
+        spelt = "".join(_LATEX.get(character, character) for character in letter)
+        pieces.append(rf"\sign{{{spelt}}}" if _RARE.search(letter) else spelt)
+    return _JOINED.sub(r"\1{}", "".join(pieces))
 
 
 def _dot(text: str) -> str:
@@ -51,6 +56,7 @@ def _environment(suffix: str) -> Environment:
     quoting: dict[str, Callable[[str], str]] = {"tex": latex, "dot": _dot}
     quote = quoting.get(suffix, escape)
 
+    @lru_cache(maxsize=4096, typed=True)
     def finalize(value: object) -> object:
         if isinstance(value, float):
             return f"{round(value, 2):g}"

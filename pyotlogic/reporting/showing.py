@@ -10,7 +10,7 @@ from pyotlogic.errors import InputError, suggestion
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import bitset
 from pyotlogic.model.ercs import ERC
-from pyotlogic.model.evaluation import contenders, penalties
+from pyotlogic.model.evaluation import penalties
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
 from pyotlogic.model.results import Answer
 from pyotlogic.model.tableaux import Tableau
@@ -72,16 +72,14 @@ class Shown(Answer):
 
     def _tableau(self, index: int) -> dict[str, Any]:
         tableau = self.tableaux[index]
-        possible = sum(contenders(tableau))
-        candidates = [
+        candidates: list[dict[str, Any]] = [
             {
                 "output": candidate.output,
                 "parse": candidate.parse,
                 "frequency": candidate.frequency,
                 "violations": candidate.violations,
-                "bounded": not possible >> number & 1,
             }
-            for number, candidate in enumerate(tableau.candidates)
+            for candidate in tableau.candidates
         ]
         if isinstance(self.grammar, Weights):
             weights = [self.grammar.values[name] for name in self.analysis.names]

@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from pyotlogic.model.analysis import Analysis
-from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
-from pyotlogic.model.evaluation import contenders, penalties, weighted_winners
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
 from pyotlogic.model.tableaux import Tableau
 from pyotlogic.reporting.blocks import Cell, Rule, Table, counted
-from pyotlogic.reporting.marks import fate, figure, stars
+from pyotlogic.reporting.marks import Ranking, Weighing, figure
 
 HAND, FROWN, DAGGER = "☞", "☹", "†"
 # With more constraints than this, a tableau leaves out its empty columns.
@@ -60,63 +58,52 @@ def violations(
     Of more than `most` candidates it keeps the observed ones, the winners and their closest rivals.
     """
     candidates = tableau.candidates
-    everyone = range(len(candidates))
-    bounded = (
-        set() if isinstance(grammar, Weights) else set(everyone) - set(members(sum(contenders(tableau))))
-    )
-    strata = analysis.columns(grammar) if isinstance(grammar, Hierarchy) else []
-    fates = [fate(tableau, strata, index) for index in everyone]
-    distance: Sequence[float] = [-each.depth for each in fates]
-    winners = {index for index in everyone if strata and not fates[index].fatal}
+    judge: Weighing | Ranking
     if isinstance(grammar, Weights):
-        weights = [grammar.values[name] for name in analysis.names]
-        distance = penalties(tableau, weights)
-        winners = set(members(weighted_winners(tableau, weights)))
-    picked = {candidates[index].output for index in winners}
-    nearest = sorted(everyone, key=lambda index: (index not in winners, distance[index], index in bounded))
-    observed = {candidates[i].output: i for i in reversed(nearest) if candidates[i].frequency}
-    shown = sorted(list(dict.fromkeys([*observed.values(), *nearest]))[:most])
-
+        judge = Weighing(tableau, [grammar.values[name] for name in analysis.names])
+    else:
+        judge = Ranking(tableau, analysis.columns(grammar) if grammar else [])
+    nearest = sorted(range(len(candidates)), key=lambda i: (i not in judge.winners, judge.distances[i]))
+    best_parses = {candidates[i].output: i for i in reversed(nearest) if candidates[i].frequency}
+    shown = sorted(list(dict.fromkeys([*best_parses.values(), *nearest]))[:most])
     columns, rules = _columns(analysis, grammar, lambda c: any(candidates[i].violations[c] for i in shown))
-    depth = {c: number for number, stratum in enumerate(strata) for c in stratum}
+    picked = {candidates[index].output for index in judge.winners}
     # The hand alone says it all where the grammar picks just the one form that is observed.
-    counts = bool(observed) and not (len(picked) == 1 and tableau.observed == dict.fromkeys(picked, 1))
+    counts = bool(tableau.observed) and not (
+        len(picked) == 1 and tableau.observed == dict.fromkeys(picked, 1)
+    )
 
     def row(index: int) -> tuple[Cell, ...]:
-        candidate, (reached, fatal) = candidates[index], (fates[index].depth, fates[index].fatal)
+        candidate = candidates[index]
         missed = grammar is not None and candidate.frequency > 0 and candidate.output not in picked
-        signs = HAND * (index in winners) + FROWN * missed + DAGGER * (index in bounded)
-        cells = [Cell(signs, "right"), Cell(candidate.label)]
-        if counts:
-            cells.append(Cell(figure(candidate.frequency, 9) if candidate.frequency else "", "right"))
-        marks = [(c, candidate.violations[c]) for c in columns]
-        if isinstance(grammar, Weights):
-            cells += [Cell(figure(-count) if count else "", "centre") for _, count in marks]
-            return (*cells, Cell(figure(-distance[index], 6), "right"))
+        signs = HAND * (index in judge.winners) + FROWN * missed + DAGGER * judge.is_bounded(index)
+        frequency = Cell(figure(candidate.frequency, 9) if candidate.frequency else "", "right")
         return (
-            *cells,
-            *(Cell(stars(n, fatal.get(c)), "centre", depth.get(c, -1) >= reached) for c, n in marks),
+            Cell(signs, "right"),
+            Cell(candidate.label),
+            *[frequency] * counts,
+            *judge.cells(index, columns),
         )
 
     stub = [Cell(""), Cell(tableau.input), *[Cell("Observed", "right")] * counts]
-    header = [*stub, *_headings(analysis, columns)]
-    subheader = []
-    if isinstance(grammar, Weights):
-        header.append(Cell("H", "right"))
-        subheader = [Cell("")] * len(header)
-        subheader[len(stub) : -1] = [Cell(figure(weights[c], 6), "centre") for c in columns]
+    header = (*stub, *_headings(analysis, columns))
+    subheader: tuple[Cell, ...] = ()
+    if isinstance(judge, Weighing):
+        header += (Cell("H", "right"),)
+        weights = (Cell(figure(judge.weights[c], 6), "centre") for c in columns)
+        subheader = (*[Cell("")] * len(stub), *weights, Cell(""))
     borders: tuple[Rule, ...] = ("none", *_solid(len(stub) - 1), *rules, "solid")
     notes = _omissions(
-        len(candidates) - len(shown), len(winners - set(shown)), len(analysis.names) - len(columns)
+        len(candidates) - len(shown), len(judge.winners - set(shown)), len(analysis.names) - len(columns)
     )
-    if not observed and any(other.observed for other in analysis.tableaux):
+    if not tableau.observed and any(other.observed for other in analysis.tableaux):
         notes.insert(0, "No output is observed for this input.")
     return Table(
-        tuple(header),
+        header,
         tuple(map(row, shown)),
         borders[: len(header) - 1],
         stub=len(stub),
-        subheader=tuple(subheader),
+        subheader=subheader,
         note=" ".join(notes),
     )
 

@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from operator import add
 
 from pyotlogic.reporting.blocks import Block, Cell, Heading, Lines, Paragraph, Table, visible
 from pyotlogic.reporting.fitting import Band, bands, width
@@ -60,7 +62,7 @@ def _band(band: Band) -> Iterator[str]:
     rules = ["", *(_RULES[rule] for rule in table.borders)]
 
     def row(cells: Sequence[Cell]) -> str:
-        return "".join(rule + _padded(c, w) for rule, c, w in zip(rules, cells, band.widths, strict=False))
+        return "".join(map(add, rules, map(_padded, cells, band.widths)))
 
     if table.caption:
         yield visible(table.caption)
@@ -79,6 +81,7 @@ def _band(band: Band) -> Iterator[str]:
         yield visible(table.note)
 
 
+@lru_cache(maxsize=4096)
 def _padded(cell: Cell, room: int) -> str:
     spare = room - width(cell.text)
     left = {"left": 0, "centre": spare // 2, "right": spare}[cell.align]

@@ -41,8 +41,8 @@ def page(tmp_path, data, **options):
     return Page(report(data, tmp_path / "report.html", **options).path)
 
 
-def printed(pdf):
-    text = subprocess.check_output(["pdftotext", "-raw", pdf, "-"], encoding="utf-8")
+def printed(pdf, order="-raw"):
+    text = subprocess.check_output(["pdftotext", order, pdf, "-"], encoding="utf-8")
     return "".join(text.split())
 
 
@@ -86,6 +86,13 @@ def test_a_report_on_a_large_file_says_what_it_leaves_out(tmp_path):
     assert "of 200 tableaux" in found.text
     assert "Left out: 28 candidates" in found.text
     assert (tmp_path / "report.html").stat().st_size < 1_000_000
+
+
+def test_a_diagram_too_large_for_paper_is_left_out_with_a_word(tmp_path):
+    chain = analysis([f"C{n}" for n in range(80)], ercs=["e" * n + "WL" + "e" * (78 - n) for n in range(79)])
+    source = report(chain, tmp_path / "report.tex").path.read_text(encoding="utf-8")
+    assert "too large to read" in source
+    assert "tikzpicture" not in source
 
 
 def test_labels_stay_text_in_html(tmp_path):
@@ -134,7 +141,9 @@ def test_another_program_opens_the_word_file(tmp_path):
     subprocess.run(
         ["libreoffice", profile, "--headless", "--convert-to", "pdf", path], cwd=tmp_path, check=True
     )
-    diagram = printed(path.with_suffix(".pdf")).split("Hassediagram")[1].split("Rankingarguments")[0]
+    diagram = (
+        printed(path.with_suffix(".pdf"), "-layout").split("Hassediagram")[1].split("Rankingarguments")[0]
+    )
     assert all(name in diagram for name in voicing().names)
 
 

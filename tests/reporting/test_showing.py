@@ -28,7 +28,6 @@ def test_the_facts_hold_every_candidate_and_the_winners():
         "parse": None,
         "frequency": 0,
         "violations": [0, 2, 0, 0],
-        "bounded": True,
     }
     assert "winners" not in show(voicing()).to_dict()["tableaux"][0]
 
@@ -65,7 +64,7 @@ def test_unsatisfied_rows_equal_brute_force():
 
 def test_a_comparative_view_announces_the_parse_that_it_takes():
     unranked = repr(show(hidden(), comparative=True))
-    assert all(words in unranked for words in ("(KAta)", "(KA)ta", "KAta has 2 parses"))
+    assert all(words in unranked for words in ("(KAta)", "(KA)ta", "several parses"))
     ranked = repr(show(hidden(), "A >> B", comparative=True))
     assert "(KAta)" not in ranked
     assert "(KA)ta" in ranked

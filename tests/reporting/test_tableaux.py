@@ -20,7 +20,7 @@ def drawn(data, ranking):
 
 
 def evaluate(profiles, ranking):
-    """Under a total ranking: for each loser its fatal constraint and the best count, and the survivors at each step."""
+    """Under a total ranking: each loser's fatal constraint and its best count; each step's survivors."""
     alive, fatal, survivors = set(range(len(profiles))), {}, {}
     for constraint in ranking:
         least = min(profiles[index][constraint] for index in alive)

@@ -1,16 +1,19 @@
 """The words and tableaux of `show`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
+from pyotlogic.logic.support import is_ambiguous
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
-from pyotlogic.model.evaluation import optimal, ranked_winners
+from pyotlogic.model.ercs import ERC
+from pyotlogic.model.evaluation import Strata, optimal, ranked_winners
 from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import track
-from pyotlogic.reporting.blocks import Block, Paragraph, Table, counted
-from pyotlogic.reporting.phrases import kinds, shortened
+from pyotlogic.reporting.blocks import Block, Paragraph, counted
+from pyotlogic.reporting.phrases import kinds, listed, shortened
 from pyotlogic.reporting.showing import Shown
 from pyotlogic.reporting.tableaux import DAGGER, FROWN, HAND, WIDE, comparative, violations
 
@@ -73,10 +76,12 @@ def tableaux(shown: Shown) -> Iterator[Block]:
     hierarchy = shown.grammar if isinstance(shown.grammar, Hierarchy) else None
     picked, most = _selection(shown)
     signs: set[str] = set()
-    for tableau in track(picked, "Drawing tableaux", len(picked)):
-        if shown.comparative:
-            yield from _comparisons(analysis, tableau, hierarchy, most)
-        else:
+    if shown.comparative:
+        # On a wide file each input has its own table, which then needs few columns.
+        for group in ([tableau] for tableau in picked) if len(analysis.names) > WIDE else [picked]:
+            yield from _comparison(analysis, group, hierarchy, most)
+    else:
+        for tableau in track(picked, "Drawing tableaux", len(picked)):
             table = violations(analysis, tableau, shown.grammar, most)
             signs.update(*(row[0].text for row in table.rows))
             yield table
@@ -115,30 +120,44 @@ def _selection(shown: Shown) -> tuple[list[Tableau], int | None]:
     return picked, most
 
 
-def _comparisons(
-    analysis: Analysis, tableau: Tableau, hierarchy: Hierarchy | None, most: int | None
-) -> Iterator[Table | Paragraph]:
-    """Each observed form against its losers. Where none is observed, the hierarchy's winners stand in."""
+def _comparison(
+    analysis: Analysis, tableaux: Sequence[Tableau], hierarchy: Hierarchy | None, most: int | None
+) -> Iterator[Block]:
+    """Each observed form against its losers, in one table."""
     strata = analysis.columns(hierarchy) if hierarchy else []
+    rows: list[ERC] = []
+    omitted = 0
+    for tableau in tableaux:
+        own = [row for index in _winners(tableau, strata) for row in tableau.ercs(tableau.candidates[index])]
+        if most is not None and len(own) > most:
+            omitted += len(own) - most
+            # A row with an L and few Ws says the most about the ranking.
+            own = sorted(own, key=lambda row: (not row.l, row.w.bit_count()))[:most]
+        rows += own
+    notes = []
+    if any(map(is_ambiguous, tableaux)):
+        which = (
+            "the winner is the one that the ranking prefers" if strata else "the rows of any one must hold"
+        )
+        notes.append(f"Where a form has several parses, {which}.")
+    if unobserved := listed(tableau.input for tableau in tableaux if not tableau.observed):
+        so = "the winner is the ranking's" if strata else "there is no winner to compare"
+        notes.append(f"No output is observed for {unobserved}, so {so}.")
+    if omitted:
+        notes.append(f"Left out: {counted(omitted, 'row')}.")
+    if rows:
+        table = comparative(analysis, rows, hierarchy)
+        yield replace(table, note=" ".join([*notes, table.note]).strip())
+    else:
+        yield from map(Paragraph, notes)
+
+
+def _winners(tableau: Tableau, strata: Strata) -> Iterator[int]:
+    """The parses of the observed forms: under a hierarchy, the best of each, or its own winners if none."""
     winning = ranked_winners(tableau, strata) if strata else 0
-    forms = tableau.observed or dict.fromkeys(tableau.candidates[index].output for index in members(winning))
-    if not forms:
-        yield Paragraph(f"{tableau.input}: no output is observed, so there is no winner to compare.")
-    for form in forms:
+    for form in tableau.observed or dict.fromkeys(tableau.candidates[i].output for i in members(winning)):
         parses = tableau.parses[form]
-        notes = [] if tableau.observed else ["No output is observed; the winner is the ranking's."]
-        if parses.bit_count() > 1:
-            which = "this is the one that the ranking prefers" if strata else "the rows of any one must hold"
-            notes.append(f"{form} has {parses.bit_count():,} parses: {which}.")
         if strata:
-            parses = optimal(tableau, [c for stratum in strata for c in stratum], parses & winning or parses)
-            parses &= -parses
-        rows = [row for index in members(parses) for row in tableau.ercs(tableau.candidates[index])]
-        if most is not None and len(rows) > most:
-            notes.append(f"Left out: {counted(len(rows) - most, 'row')}.")
-            rows = sorted(rows, key=lambda row: (not row.l, row.w.bit_count()))[:most]
-        if rows:
-            table = comparative(analysis, rows, hierarchy)
-            yield replace(table, note=" ".join([*notes, table.note]).strip())
+            yield next(members(optimal(tableau, chain(*strata), parses & winning or parses)))
         else:
-            yield Paragraph(f"{tableau.input}: {form} has no rival.")
+            yield from members(parses)

@@ -51,7 +51,7 @@
 {% elif kind == "Lines" %}
 {{ lines(block) }}
 {% elif kind == "Table" %}
-{% for band in bands(block, 100) %}
+{% for band in bands(block, 108) %}
 {% set table = band.table %}
 {% set borders = ("solid",) + table.borders + ("solid",) %}
 {% set widths = column_widths(band) %}
@@ -70,7 +70,10 @@
 {% elif kind == "Diagram" %}
 {% if block.edges %}
 {% set drawing = draw(block) %}
-{% set em = drawing.em(11, 475, 660) %}
+{% if drawing.unprintable %}
+{{ paragraph(drawing.unprintable) }}
+{% else %}
+{% set em = drawing.points %}
 {% set unit = em * 12700 %}
 {% set extent %}cx="{{ (drawing.width * unit) | int }}" cy="{{ (drawing.height * unit) | int }}"{% endset %}
 <w:p><w:pPr><w:jc w:val="center"/></w:pPr><w:r><mc:AlternateContent><mc:Choice Requires="wpg"><w:drawing>
@@ -90,10 +93,11 @@
 {% for box in drawing.boxes %}
 <wps:wsp><wps:cNvPr id="{{ 200000 + loop.index }}" name="Box {{ loop.index }}"/><wps:cNvSpPr txBox="1"/><wps:spPr><a:xfrm>{{ frame(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height, unit) }}</a:xfrm>
 <a:prstGeom prst="rect"><a:avLst/></a:prstGeom>{{ outline(unit, drawn=drawing.framed) }}</wps:spPr>
-<wps:txbx><w:txbxContent>{% for name in box.names %}{{ paragraph(name, properties=centred, size=[2, (2 * em) | int] | max) }}{% endfor %}</w:txbxContent></wps:txbx>
+<wps:txbx><w:txbxContent>{% for name in box.names %}{{ paragraph(name, properties=centred, size=(2 * em) | int) }}{% endfor %}</w:txbxContent></wps:txbx>
 <wps:bodyPr wrap="square" lIns="0" tIns="0" rIns="0" bIns="0" anchor="ctr"><a:noAutofit/></wps:bodyPr></wps:wsp>
 {% endfor %}
 </wpg:wgp></a:graphicData></a:graphic></wp:inline></w:drawing></mc:Choice></mc:AlternateContent></w:r></w:p>
+{% endif %}
 {% endif %}
 {% for each in block.beside %}{{ lines(each) }}{% endfor %}
 {% endif %}
