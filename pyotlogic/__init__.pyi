@@ -23,6 +23,14 @@ from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau
 from .progress import time_limit as time_limit
 from .reporting.document import report as report
-from .reporting.exporting import export as export
+from .reporting.publishing import export as export
 from .reporting.showing import show as show
 from .solver import saving_programs as saving_programs
+from .catalogue import copy_example as copy_example
+from .catalogue import example as example
+from .catalogue import list_examples as list_examples
+from .learning.comparison import compare as compare
+from .learning.experiment import learn as learn
+from .learning.experiment import start_learner as start_learner
+from .reporting.exports import save_learning as save_learning
+from .verification.batch import verify as verify

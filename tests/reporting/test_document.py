@@ -82,7 +82,7 @@ def test_a_given_grammar_is_judged_on_every_input(tmp_path):
 
 
 def test_a_report_on_a_large_file_says_what_it_leaves_out(tmp_path):
-    found = page(tmp_path, ranked_by_chance(Random(8), 20, 200, 40))
+    found = page(tmp_path, ranked_by_chance(Random(8), 8, 200, 40, 0.8))
     assert "of 200 tableaux" in found.text
     assert "Left out: 28 candidates" in found.text
     assert (tmp_path / "report.html").stat().st_size < 1_000_000
