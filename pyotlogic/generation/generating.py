@@ -74,7 +74,12 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: str | None = None
 
     `to` names the format of `out` where its suffix does not, as for `convert`.
     """
-    description = validated(Description, read_toml(spec), spec)
+    keys = read_toml(spec)
+    if "generate" in keys or "table" in keys:
+        raise InputError(
+            f"{spec}: this is an analysis file. Give a description, or use convert on this file."
+        )
+    description = validated(Description, keys, spec)
     settings = description.candidates
     words = Path(spec).parent / description.inputs.words if description.inputs.words else None
     sources = (Path(spec), words) if words else (Path(spec),)
@@ -203,9 +208,11 @@ def _without_bounded(tableau: Tableau) -> Tableau:
 
 
 def _notes(settings: Candidates, dropped: int) -> Iterator[str]:
-    if settings.syllables:
-        changes = f"{settings.max_changes} change{'s' * (settings.max_changes != 1)}"
+    if settings.max_changes:
+        changes = f"{settings.max_changes} change{'s' * (settings.max_changes > 1)}"
         yield f"Generated candidates differ from their input by at most {changes}."
+    elif settings.syllables:
+        yield "Generated candidates only syllabify their input: no changes were allowed."
     if dropped:
         yield (
             "Generated forms that no ranking can pick were dropped. "

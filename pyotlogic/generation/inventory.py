@@ -139,9 +139,9 @@ class Inventory:
             raise InputError(f'"{name}" is a feature. Name one of its values: {values}.')
         if name[0] in "+-" and (bundle := self._names.get(name[1:])):
             return bundle if name[0] == "+" else Bundle(self.any.segments - bundle.segments)
+        hint = " Put spaces between segments." * self.any.segments.issuperset(name)
         raise InputError(
-            f'no segment, class, feature or position is called "{name}".{suggestion(name, self._names)} '
-            "Put spaces between segments."
+            f'no segment, class, feature or position is called "{name}".{suggestion(name, self._names)}{hint}'
         )
 
     def _define(self, name: str, bundle: Bundle) -> None:
