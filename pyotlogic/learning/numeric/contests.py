@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.errors import InputError
+from pyotlogic.learning.numeric.compiling import inlined
 from pyotlogic.learning.numeric.data import overt_forms
 from pyotlogic.learning.numeric.lanes import WIDTH
 from pyotlogic.model.analysis import Analysis
@@ -21,16 +22,24 @@ from pyotlogic.progress import track
 # The weight of the lowest-ranked constraint. It is tiny so that the highest has room.
 LOWEST_WEIGHT = 1e-280
 
-CONTEST = np.dtype(
-    [(name, np.int64) for name in ("tableau", "form", "column", "width", "slot", "size", "cell")], align=True
-)
+
+class Contest(NamedTuple):
+    tableau: int
+    # The observed form, if this is a contest among its parses.
+    form: int
+    # Where its columns, slots and cells begin in the arrays of `Contests`, and how many it has.
+    column: int
+    width: int
+    slot: int
+    size: int
+    cell: int
 
 
 class Contests(NamedTuple):
-    # For each contest: its tableau, its observed form, and where its stretches of the other arrays lie.
-    index: NDArray[np.void]
+    # The fields of each `Contest`.
+    records: NDArray[np.uint32]
     # The constraints that can matter in a tableau. The others need no noise.
-    columns: NDArray[np.int32]
+    columns: NDArray[np.uint32]
     # In OT, the factor by which a column's weight must be exceeded for strict domination; 1 if it is idle.
     radices: NDArray[np.float64]
     # Violations, WIDTH slots at a time, column by column.
@@ -38,6 +47,13 @@ class Contests(NamedTuple):
     # For each slot: the number of its overt form, and an infinite penalty if it is empty.
     forms: NDArray[np.int32]
     handicaps: NDArray[np.float64]
+
+
+@inlined
+def contest_at(contests: Contests, index: int) -> Contest:
+    row = contests.records[np.uint64(index)]
+    # Adding 0 widens each field to a signed integer, which LLVM still knows is not negative.
+    return Contest(row[0] + 0, row[1] + 0, row[2] + 0, row[3] + 0, row[4] + 0, row[5] + 0, row[6] + 0)
 
 
 def lay_out(analysis: Analysis, ranked: bool) -> Contests:
@@ -51,9 +67,8 @@ def lay_out(analysis: Analysis, ranked: bool) -> Contests:
         groups = [spoken, *(list(members(tableau.parses[output])) for output in tableau.observed)]
         entrants = [tableau.candidates[k] for group in groups for k in group]
         marks = np.array([candidate.violations for candidate in entrants], float)
-        marks = _as_levels(marks) if ranked else marks - marks.min(axis=0)
-        chosen = _deciding_columns(marks)
-        most = marks.max(axis=0)[chosen]
+        chosen, marks = _deciding_columns(_as_levels(marks) if ranked else marks - marks.min(axis=0))
+        most = marks.max(axis=0)
         # The quarter keeps the lead of a higher constraint clear of rounding.
         radix = np.where(most > 0, most + 1.25, 1)
         if ranked and np.log10(radix).sum() > -2 * math.log10(LOWEST_WEIGHT):
@@ -62,10 +77,10 @@ def lay_out(analysis: Analysis, ranked: bool) -> Contests:
         for contest, group in enumerate(groups):
             spare = -len(group) % WIDTH
             block = np.zeros((len(group) + spare, len(chosen)))
-            block[: len(group)] = marks[first : first + len(group), chosen]
+            block[: len(group)] = marks[first : first + len(group)]
             cells.append(block.reshape(-1, WIDTH, len(chosen)).transpose(0, 2, 1).ravel())
             forms += [number[t, tableau.candidates[k].output] for k in group] + [-1] * spare
-            record = (t, forms[slot], column, len(chosen), slot, len(group), cell)
+            record = Contest(t, forms[slot], column, len(chosen), slot, len(group), cell)
             (listening if contest else speaking).append(record)
             first, slot, cell = first + len(group), len(forms), cell + block.size
         columns.append(chosen)
@@ -74,8 +89,8 @@ def lay_out(analysis: Analysis, ranked: bool) -> Contests:
     wide = np.concatenate(cells)
     narrow = wide.astype(np.float32)
     return Contests(
-        np.array(speaking + listening, CONTEST),
-        np.concatenate([*columns, np.zeros(WIDTH)]).astype(np.int32),
+        np.array(speaking + listening, np.uint32),
+        np.concatenate([*columns, np.zeros(WIDTH)]).astype(np.uint32),
         np.concatenate(radices),
         narrow if np.array_equal(narrow, wide) else wide,
         np.array(forms, np.int32),
@@ -92,8 +107,8 @@ def _as_levels(marks: NDArray[np.float64]) -> NDArray[np.float64]:
     return levels
 
 
-def _deciding_columns(marks: NDArray[np.float64]) -> NDArray[np.intp]:
-    """The columns that vary, and idle ones to fill the lanes: loops of equal length are predicted better."""
-    idle = ~marks.any(axis=0)
-    needed = max(1, len(idle) - int(idle.sum()))
-    return np.argsort(idle, kind="stable")[: needed + -needed % (WIDTH // 2)]
+def _deciding_columns(marks: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """The columns that vary and their marks, with idle ones added: loops of like length are predicted better."""
+    varying = np.flatnonzero(marks.any(axis=0))
+    idle = -len(varying) % (WIDTH // 2) if len(varying) else WIDTH // 2
+    return np.pad(varying, (0, idle)), np.pad(marks[:, varying], ((0, 0), (0, idle)))

@@ -5,15 +5,16 @@ Slots and columns are counted from the start of the contest here.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import inlined
-from pyotlogic.learning.numeric.contests import LOWEST_WEIGHT, Contests
+from pyotlogic.learning.numeric.contests import LOWEST_WEIGHT, Contest, Contests
 from pyotlogic.learning.numeric.lanes import (
     WIDTH,
+    aligned,
     at_most,
     gather,
     item,
@@ -53,18 +54,18 @@ class Scratch(NamedTuple):
 
 
 def new_scratch(width: int, size: int) -> Scratch:
-    return Scratch(np.zeros(width + WIDTH), np.zeros(width + WIDTH), np.zeros(size + WIDTH))
+    return Scratch(aligned(width + WIDTH), aligned(width + WIDTH), aligned(size + WIDTH))
 
 
 @inlined
-def violations(contests: Contests, contest: Any, slot: int, column: int) -> float:
+def violations(contests: Contests, contest: Contest, slot: int, column: int) -> float:
     lane = slot & (WIDTH - 1)
     return item(contests.cells, contest.cell + (slot - lane) * contest.width + column * WIDTH + lane)
 
 
 @inlined
 def draw(
-    contests: Contests, contest: Any, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
+    contests: Contests, contest: Contest, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
 ) -> None:
     """Add fresh noise to the values, and weigh the result."""
     normals = take_normals(stream, contest.width) if how.noise else 0
@@ -75,7 +76,7 @@ def draw(
 
 
 @inlined
-def weigh(contests: Contests, contest: Any, how: Evaluation, scratch: Scratch) -> None:
+def weigh(contests: Contests, contest: Contest, how: Evaluation, scratch: Scratch) -> None:
     if how.mode == EXPONENTIAL:
         for column in range(contest.width):
             scratch.weights[column] = math.exp(min(scratch.noisy[column], HIGHEST_EXPONENT))
@@ -93,7 +94,7 @@ def weigh(contests: Contests, contest: Any, how: Evaluation, scratch: Scratch) -
 
 
 @inlined
-def penalise(contests: Contests, contest: Any, scratch: Scratch, reference: int) -> float:
+def penalise(contests: Contests, contest: Contest, scratch: Scratch, reference: int) -> float:
     """Sum each slot's weighted violations, less those of a reference slot unless that is -1. Return the least."""
     lowest = spread(math.inf)
     for slot in range(0, contest.size, WIDTH):
@@ -109,7 +110,7 @@ def penalise(contests: Contests, contest: Any, scratch: Scratch, reference: int)
 
 
 @inlined
-def optimum(contests: Contests, contest: Any, scratch: Scratch) -> tuple[int, bool]:
+def optimum(contests: Contests, contest: Contest, scratch: Scratch) -> tuple[int, bool]:
     """A slot with the least sum, and whether there are others. If so, all of them have a penalty of 0."""
     best, close = _closest(contest, scratch, penalise(contests, contest, scratch, -1))
     looks = 0
@@ -122,7 +123,7 @@ def optimum(contests: Contests, contest: Any, scratch: Scratch) -> tuple[int, bo
 
 
 @inlined
-def _closest(contest: Any, scratch: Scratch, lowest: float) -> tuple[int, bool]:
+def _closest(contest: Contest, scratch: Scratch, lowest: float) -> tuple[int, bool]:
     bound = lowest + ROUNDING * abs(lowest)
     best = found = blocks = 0
     for slot in range(0, contest.size, WIDTH):
@@ -135,23 +136,25 @@ def _closest(contest: Any, scratch: Scratch, lowest: float) -> tuple[int, bool]:
 
 @inlined
 def choose(
-    contests: Contests, contest: Any, how: Evaluation, stream: Stream, scratch: Scratch
+    contests: Contests, contest: Contest, by_odds: bool, stream: Stream, scratch: Scratch
 ) -> tuple[int, bool]:
-    """The slot that the drawn grammar picks, and whether chance had a say."""
-    if how.mode == MAXENT:
-        exponentiate(contest, scratch, penalise(contests, contest, scratch, -1))
+    """The best slot under the drawn grammar, or one by MaxEnt's odds; and whether chance had a say."""
+    if by_odds:
+        exponentiate(contests, contest, scratch)
     else:
         best, tied = optimum(contests, contest, scratch)
         if not tied:
             return best, False
         for slot in range(0, contest.size, WIDTH):
             store(scratch.penalties, slot, where_less(0.0, load(scratch.penalties, slot), 0.0, 1.0))
-    return _sample(contest.size, scratch.penalties, stream), True
+    accumulate(contest, scratch.penalties, scratch.penalties, 0)
+    return sample(contest, scratch.penalties, 0, stream), True
 
 
 @inlined
-def exponentiate(contest: Any, scratch: Scratch, lowest: float) -> None:
-    """Replace each penalty p by exp(lowest - p), to nine digits, as a short series squared ten times."""
+def exponentiate(contests: Contests, contest: Contest, scratch: Scratch) -> None:
+    """Put MaxEnt's odds in place of the penalties. A short series, squared ten times, is exp to nine digits."""
+    lowest = penalise(contests, contest, scratch, -1)
     for slot in range(0, contest.size, WIDTH):
         excess = load(scratch.penalties, slot) - lowest
         x = where_less(excess, 50.0, excess, 50.0) * -(2.0**-10)
@@ -164,14 +167,20 @@ def exponentiate(contest: Any, scratch: Scratch, lowest: float) -> None:
 
 
 @inlined
-def _sample(size: int, odds: Floats, stream: Stream) -> int:
-    """A slot drawn in proportion to its odds."""
+def accumulate(contest: Contest, odds: Floats, totals: Floats, at: int) -> None:
+    """Write the running totals of the odds, from `totals[at]` on."""
     total = 0.0
-    for slot in range(size):
+    for slot in range(contest.size):
         total += item(odds, slot)
-        odds[slot] = total
-    point = uniform(stream) * total
-    passed = 0
-    for slot in range(size - 1):
-        passed += item(odds, slot) <= point
-    return passed
+        totals[at + slot] = total
+
+
+@inlined
+def sample(contest: Contest, totals: Floats, at: int, stream: Stream) -> int:
+    """A slot drawn in proportion to its odds."""
+    point = uniform(stream) * item(totals, at + contest.size - 1)
+    for slot in range(0, contest.size, WIDTH):
+        beyond: int = at_most(load(totals, at + slot), point) ^ (2**WIDTH - 1)
+        if beyond:
+            return slot + int(lowest_bit(beyond))
+    return contest.size - 1

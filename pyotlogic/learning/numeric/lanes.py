@@ -8,9 +8,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
+from numpy.typing import NDArray
 
 WIDTH = 8
 
@@ -25,6 +27,12 @@ class _Lanes(types.Type):
 
 _LANES = _Lanes()
 register_model(_Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, _VECTOR))
+
+
+def aligned(size: int, dtype: Any = np.float64) -> NDArray[Any]:
+    """Zeros that begin on a cache line. Lanes that straddle two lines are much slower to store and load."""
+    room = np.zeros(size + 16, dtype)
+    return room[-room.ctypes.data % 64 // room.itemsize :][:size]
 
 
 def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -86,6 +94,7 @@ def gather(builder: Any, array: Any, indices: Any, at: Any) -> Any:
     lanes = _VECTOR(None)
     for lane in range(WIDTH):
         index = builder.load(builder.gep(indices, [builder.add(at, at.type(lane))]))
+        index = builder.zext(index, at.type)
         lanes = builder.insert_element(lanes, builder.load(builder.gep(array, [index])), _INDEX(lane))
     return lanes
 

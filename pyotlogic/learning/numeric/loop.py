@@ -6,18 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import compiled, inlined
-from pyotlogic.learning.numeric.contests import Contests
+from pyotlogic.learning.numeric.contests import Contest, Contests, contest_at
 from pyotlogic.learning.numeric.evaluation import (
     MAXENT,
     Evaluation,
     Floats,
     Scratch,
+    accumulate,
     choose,
     draw,
     exponentiate,
-    penalise,
+    sample,
 )
-from pyotlogic.learning.numeric.randomness import Stream, take_normals, uniform
+from pyotlogic.learning.numeric.lanes import WIDTH, item
+from pyotlogic.learning.numeric.randomness import Stream, take_normals, uniform_at
 from pyotlogic.learning.numeric.updates import Rule, decay, keep_assumed, update
 from pyotlogic.learning.numeric.winners import Watch, look
 
@@ -30,9 +32,17 @@ class Data(NamedTuple):
 
     # Their running share of the tokens, and for each equal slice of 0 to 1 the first form that reaches into it.
     shares: Floats
-    guide: NDArray[np.int64]
+    guide: NDArray[np.uint32]
     in_order: bool
     parsing: int
+
+
+class Memo(NamedTuple):
+    """MaxEnt has no noise, so a tableau's odds hold until the values move."""
+
+    # Running totals by slot, and for each tableau the trial after which they were worked out.
+    totals: Floats
+    as_of: NDArray[np.int64]
 
 
 @compiled
@@ -45,6 +55,7 @@ def learn(
     stream: Stream,
     speech: Scratch,
     hearing: Scratch,
+    memo: Memo,
     watch: Watch,
     watching: bool,
     plasticity: float,
@@ -53,52 +64,95 @@ def learn(
 ) -> tuple[int, bool]:
     """Run trials up to `stop`. Return the trial reached, and whether a new stage begins there.
 
-    It returns early at a new stage, if watching, and after work that would take that many plain trials.
+    It returns early at a new stage, if watching, and after as much work as that many plain trials.
     """
+    last_move = trial
+    upcoming = len(memo.as_of) + _hear(data, stream, trial)
     while trial < stop:
-        parses = contests.index[len(watch.slack) + _hear(data, stream, trial)]
-        tableau = contests.index[parses.tableau]
         trial += 1
-        draw(contests, tableau, how, values, stream, speech)
-        loser, by_chance = choose(contests, tableau, how, stream, speech)
-        # RIP compares structures, and may by chance parse its own overt form otherwise than it built it.
-        erred = contests.forms[tableau.slot + loser] != parses.form or (
-            data.parsing == RIP and by_chance and parses.size > 1
-        )
-        if erred:
-            source, winner = parses, 0
-            if data.parsing == EIP or parses.size > 1:
-                source, winner = tableau if data.parsing == EIP else parses, -1
-                scratch = speech if data.parsing == RIP else hearing
-                for _ in range(MOST_REDRAWS):
-                    if data.parsing != RIP:
-                        draw(contests, source, how, values, stream, scratch)
-                    slot, _ = choose(contests, source, how, stream, scratch)
-                    stop -= 1
-                    if contests.forms[source.slot + slot] == parses.form:
-                        winner = slot
-                        break
+        # Drawing a trial ahead lets the processor overlap that with the evaluation.
+        heard, upcoming = upcoming, len(memo.as_of) + _hear(data, stream, trial)
+        target = contest_at(contests, heard)
+        tableau = contest_at(contests, target.tableau)
+        if how.mode == MAXENT:
+            if memo.as_of[tableau.tableau] != last_move:
+                memo.as_of[tableau.tableau] = last_move
+                draw(contests, tableau, how, values, stream, speech)
+                exponentiate(contests, tableau, speech)
+                accumulate(tableau, speech.penalties, memo.totals, tableau.slot)
+            loser, by_chance = sample(tableau, memo.totals, tableau.slot, stream), True
+        else:
+            loser, by_chance = _speak(contests, tableau, how, values, stream, speech)
+        # RIP compares structures, and may by chance parse a form otherwise than it has just built it.
+        if contests.forms[tableau.slot + loser] != target.form or (by_chance and data.parsing == RIP):
+            scratch = speech if data.parsing == RIP else hearing
+            source, winner, draws = _parse(contests, heard, data.parsing, how, values, stream, scratch)
+            stop -= draws
             if winner >= 0:
                 step = plasticity * (1 + rule.spreading * stream.normals[take_normals(stream, 1)])
                 update(contests, how, rule, values, step, speech.noisy, (source, winner), (tableau, loser))
-        if erred or rule.decay:
-            decay(rule, values, plasticity)
-            if len(rule.assumed):
-                keep_assumed(how, rule, values)
-            if watching:
-                if look(contests, how, values, hearing, watch):
-                    return trial, True
-                stop -= len(watch.slack)
+        elif not rule.decay:
+            continue
+        last_move = trial
+        decay(rule, values, plasticity)
+        if len(rule.assumed):
+            keep_assumed(how, rule, values)
+        if watching:
+            if look(contests, how, values, hearing, watch):
+                return trial, True
+            stop -= len(memo.as_of)
     return trial, False
+
+
+@inlined
+def _speak(
+    contests: Contests, tableau: Contest, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
+) -> tuple[int, bool]:
+    if tableau.width == WIDTH // 2 and tableau.size <= WIDTH:
+        # The same steps, but with constant extents, so that they compile to straight code.
+        small = Contest(tableau.tableau, 0, tableau.column, WIDTH // 2, tableau.slot, WIDTH, tableau.cell)
+        draw(contests, small, how, values, stream, scratch)
+        return choose(contests, small, False, stream, scratch)
+    draw(contests, tableau, how, values, stream, scratch)
+    return choose(contests, tableau, False, stream, scratch)
+
+
+@inlined
+def _parse(
+    contests: Contests,
+    heard: int,
+    parsing: int,
+    how: Evaluation,
+    values: Floats,
+    stream: Stream,
+    scratch: Scratch,
+) -> tuple[Contest, int, int]:
+    """The contest and slot of the structure given to a heard form (-1 if none), and the evaluations it took.
+
+    RIP takes the best parse under the grammar in `scratch`, and RRIP under a fresh one. EIP speaks
+    until it says the form itself, which for MaxEnt comes to drawing one of the parses by its odds.
+    """
+    parses = contest_at(contests, heard)
+    speaking = parsing == EIP and how.mode != MAXENT
+    if parses.size == 1 and not speaking:
+        return parses, 0, 0
+    source = contest_at(contests, parses.tableau if speaking else heard)
+    for draws in range(1, MOST_REDRAWS + 1):
+        if parsing != RIP or how.mode == MAXENT:
+            draw(contests, source, how, values, stream, scratch)
+        slot, _ = choose(contests, source, how.mode == MAXENT and parsing == EIP, stream, scratch)
+        if contests.forms[source.slot + slot] == parses.form:
+            return source, slot, draws
+    return source, -1, MOST_REDRAWS
 
 
 @inlined
 def _hear(data: Data, stream: Stream, trial: int) -> int:
     if data.in_order:
         return trial % len(data.shares)
-    point = uniform(stream)
-    form: int = data.guide[int(point * len(data.guide))]
-    while data.shares[form] <= point:
+    point = uniform_at(stream, trial)
+    form: int = data.guide[np.uint64(int(point * len(data.guide)))]
+    while item(data.shares, form) <= point:
         form += 1
     return form
 
@@ -115,14 +169,14 @@ def predict(
     shares: Floats,
 ) -> None:
     """Add to `shares` how often the grammar says each form of a tableau: exactly for MaxEnt, else over `draws`."""
-    contest = contests.index[tableau]
+    contest = contest_at(contests, tableau)
     for _ in range(draws):
         draw(contests, contest, how, values, stream, scratch)
         if how.mode == MAXENT:
-            exponentiate(contest, scratch, penalise(contests, contest, scratch, -1))
+            exponentiate(contests, contest, scratch)
             total = scratch.penalties[: contest.size].sum()
             for slot in range(contest.size):
                 shares[contests.forms[contest.slot + slot]] += scratch.penalties[slot] / total
             return
-        slot, _ = choose(contests, contest, how, stream, scratch)
+        slot, _ = choose(contests, contest, False, stream, scratch)
         shares[contests.forms[contest.slot + slot]] += 1 / draws

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyotlogic.errors import InputError
 from pyotlogic.learning.numeric import loop
-from pyotlogic.learning.numeric.contests import lay_out
+from pyotlogic.learning.numeric.contests import Contest, lay_out
 from pyotlogic.learning.numeric.data import as_tableaux, has_hidden_structure, predictions
 from pyotlogic.learning.numeric.evaluation import (
     EXPONENTIAL,
@@ -97,7 +97,7 @@ def _data(analysis: Analysis, settings: NumericSettings, order: Order) -> loop.D
     shares = np.cumsum([count for t in analysis.tableaux for count in t.observed.values()], dtype=float)
     shares /= shares[-1]
     slices = 1 << (16 * len(shares)).bit_length()
-    guide = shares.searchsorted(np.arange(slices) / slices, side="right").astype(np.int64)
+    guide = shares.searchsorted(np.arange(slices) / slices, side="right").astype(np.uint32)
     hidden = has_hidden_structure(analysis)
     parsing = {"rip": loop.RIP, "rrip": loop.RRIP, "eip": loop.EIP}[settings.parsing if hidden else "rrip"]
     return loop.Data(shares, guide, order == "given", parsing)
@@ -133,8 +133,8 @@ class _Runner:
         self.stops = _stops(settings, history)
         self.most_stages = settings.most_stages if stages else 0
         self.contests = lay_out(analysis, ranked=self.how.mode == RANKED)
-        index = self.contests.index
-        self.width, self.size = int(index["width"].max()), int(index["size"].max())
+        largest = Contest(*self.contests.records.max(axis=0).tolist())
+        self.width, self.size = largest.width, largest.size
         self.trials_at_once = 1 + _CELLS_AT_ONCE // (self.width * (self.width + self.size) + 100)
         tableaux = analysis.tableaux
         self.outputs = [tuple(tableau.parses) for tableau in tableaux]
@@ -150,8 +150,9 @@ class _Runner:
         values = self.rule.initial.copy()
         stream = new_stream(seed, run, len(names))
         speech, hearing = new_scratch(self.width, self.size), new_scratch(self.width, self.size)
-        watch = new_watch(len(names), len(self.outputs), len(self.wrong), self.size)
-        state = (contests, self.data, how, self.rule, values, stream, speech, hearing, watch)
+        watch = new_watch(len(names), len(self.outputs), len(self.wrong), self.width, self.size)
+        memo = loop.Memo(np.zeros(len(contests.forms)), np.full(len(self.outputs), -1, np.int64))
+        state = (contests, self.data, how, self.rule, values, stream, speech, hearing, memo, watch)
         stages: list[Stage] = []
         shown = watch.winning.copy()
         watching = self.most_stages > 0

@@ -16,16 +16,17 @@ _BLOCK = 1024
 
 
 class Stream(NamedTuple):
-    counter: NDArray[np.uint64]
+    # Where the numbers for drawing forms begin, and how far all other numbers have got.
+    counters: NDArray[np.uint64]
     normals: NDArray[np.float32]
     # How many of the normals are still unused. They are taken from the end.
     left: NDArray[np.int64]
 
 
 def new_stream(seed: int, run: int, constraints: int) -> Stream:
-    key = blake2b(f"{seed} {run}".encode(), digest_size=8).digest()
+    key = blake2b(f"{seed} {run}".encode(), digest_size=16).digest()
     normals = np.zeros(_BLOCK * (1 + constraints // _BLOCK) + WIDTH, float32)
-    return Stream(np.array([int.from_bytes(key)], uint64), normals, np.zeros(1, np.int64))
+    return Stream(np.frombuffer(key, "<u8").astype(uint64), normals, np.zeros(1, np.int64))
 
 
 @inlined
@@ -38,8 +39,19 @@ def _mix(bits: np.uint64) -> np.uint64:
 @inlined
 def uniform(stream: Stream) -> float:
     """A number from 0 up to 1."""
-    stream.counter[0] += _STRIDE
-    return float(np.int64(_mix(stream.counter[0]) >> uint64(11))) * 2.0**-53
+    stream.counters[1] += _STRIDE
+    return _fraction(stream.counters[1])
+
+
+@inlined
+def uniform_at(stream: Stream, trial: int) -> float:
+    """A number from 0 up to 1 that depends on the trial alone, so that all learners hear the same forms."""
+    return _fraction(stream.counters[0] + uint64(trial) * _STRIDE)
+
+
+@inlined
+def _fraction(counter: np.uint64) -> float:
+    return float(np.int64(_mix(counter) >> uint64(11))) * 2.0**-53
 
 
 @inlined
@@ -47,7 +59,7 @@ def take_normals(stream: Stream, count: int) -> int:
     """Where in `stream.normals` the next `count` standard normal deviates begin."""
     if stream.left[0] < count:
         stream.left[0] = len(stream.normals) - WIDTH
-        stream.counter[0] = fill_normals(stream.normals, stream.left[0] // 2, stream.counter[0])
+        stream.counters[1] = fill_normals(stream.normals, stream.left[0] // 2, stream.counters[1])
     stream.left[0] -= count
     return stream.left[0]  # type: ignore[no-any-return]
 

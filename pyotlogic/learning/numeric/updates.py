@@ -1,12 +1,12 @@
 """How values move after an error."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import compiled, inlined
-from pyotlogic.learning.numeric.contests import Contests
+from pyotlogic.learning.numeric.contests import Contest, Contests
 from pyotlogic.learning.numeric.evaluation import EXPONENTIAL, RANKED, Evaluation, Floats, violations
 
 
@@ -30,8 +30,8 @@ def update(
     values: Floats,
     step: float,
     noisy: Floats,
-    winner: tuple[Any, int],
-    loser: tuple[Any, int],
+    winner: tuple[Contest, int],
+    loser: tuple[Contest, int],
 ) -> None:
     """Learn from a winner and a loser, each a contest and a slot. `noisy` is the grammar that chose the loser."""
     contest = loser[0]
@@ -61,7 +61,9 @@ def update(
 
 
 @inlined
-def _preference(contests: Contests, winner: tuple[Any, int], loser: tuple[Any, int], column: int) -> float:
+def _preference(
+    contests: Contests, winner: tuple[Contest, int], loser: tuple[Contest, int], column: int
+) -> float:
     """Positive for a W, negative for an L."""
     return violations(contests, loser[0], loser[1], column) - violations(
         contests, winner[0], winner[1], column

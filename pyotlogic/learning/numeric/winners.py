@@ -1,13 +1,13 @@
 """The forms that a grammar picks without noise, kept up to date as its values move."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import compiled, inlined
-from pyotlogic.learning.numeric.contests import Contests
+from pyotlogic.learning.numeric.contests import Contest, Contests, contest_at
 from pyotlogic.learning.numeric.evaluation import (
     EXPONENTIAL,
     HIGHEST_EXPONENT,
@@ -40,7 +40,7 @@ class Watch(NamedTuple):
     placed: NDArray[np.bool_]
 
 
-def new_watch(constraints: int, tableaux: int, forms: int, slots: int) -> Watch:
+def new_watch(constraints: int, tableaux: int, forms: int, width: int, slots: int) -> Watch:
     return Watch(
         np.zeros(forms, bool),
         np.zeros(forms, bool),
@@ -48,7 +48,7 @@ def new_watch(constraints: int, tableaux: int, forms: int, slots: int) -> Watch:
         np.zeros(constraints, bool),
         np.zeros(tableaux),
         np.zeros(slots, bool),
-        np.zeros(constraints, bool),
+        np.zeros(width, bool),
     )
 
 
@@ -63,7 +63,7 @@ def look(contests: Contests, how: Evaluation, values: Floats, scratch: Scratch, 
         watch.slack[tableau] -= moved
         if watch.slack[tableau] > 0:
             continue
-        contest = contests.index[tableau]
+        contest = contest_at(contests, tableau)
         for column in range(contest.width):
             height = watch.heights[contests.columns[contest.column + column]]
             scratch.noisy[column] = scratch.weights[column] = height
@@ -110,7 +110,7 @@ def _measure(how: Evaluation, values: Floats, watch: Watch) -> float:
 
 
 @inlined
-def _mark_weighted(contests: Contests, contest: Any, best: int, scratch: Scratch, watch: Watch) -> float:
+def _mark_weighted(contests: Contests, contest: Contest, best: int, scratch: Scratch, watch: Watch) -> float:
     """Mark the forms that tie with the best slot, and return the tableau's slack."""
     slack, form = math.inf, contests.forms[contest.slot + best]
     watch.fresh[form] = True
@@ -131,7 +131,7 @@ def _mark_weighted(contests: Contests, contest: Any, best: int, scratch: Scratch
 
 
 @inlined
-def _mark_ranked(contests: Contests, contest: Any, best: int, scratch: Scratch, watch: Watch) -> None:
+def _mark_ranked(contests: Contests, contest: Contest, best: int, scratch: Scratch, watch: Watch) -> None:
     """Mark the forms that some refinement picks. Down to the first tie of values, they equal the best slot."""
     first_tie = -1.0
     for column in range(contest.width):
@@ -149,7 +149,7 @@ def _mark_ranked(contests: Contests, contest: Any, best: int, scratch: Scratch, 
 
 
 @inlined
-def _can_win(contests: Contests, contest: Any, slot: int, heights: Floats, watch: Watch) -> bool:
+def _can_win(contests: Contests, contest: Contest, slot: int, heights: Floats, watch: Watch) -> bool:
     """Whether each stratum in turn can be ordered so that no constraint prefers a rival that is still in."""
     watch.beaten[: contest.size] = False
     watch.placed[: contest.width] = False
