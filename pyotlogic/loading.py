@@ -28,6 +28,7 @@ def load(
     assume: Iterable[str] = (),
     apriori: StrPath | None = None,
     data: StrPath | None = None,
+    support: StrPath | None = None,
     most_frequent: bool = False,
     sheet: str | None = None,
     drop: Iterable[str] = (),
@@ -48,7 +49,7 @@ def load(
         analysis = read(source, **reading)  # type: ignore[arg-type]
     with _about(analysis.name):
         analysis = _declared(analysis, faith, markedness, _several(specific) or None, assume)
-    analysis = _with_files(analysis, apriori, data)
+    analysis = _with_files(analysis, apriori, data, support)
     return _most_frequent(analysis) if most_frequent else analysis
 
 
@@ -84,7 +85,8 @@ def _from_toml(path: Path, reading: Mapping[str, Any]) -> tuple[Analysis, "Analy
         if file.table
         else _generated(folder / str(file.generate), reading)
     )
-    analysis = _with_files(analysis, file.apriori and folder / file.apriori, file.data and folder / file.data)
+    others = (file.apriori, file.data, file.support)
+    analysis = _with_files(analysis, *(other and folder / other for other in others))
     with _about(str(path)):
         analysis = _declared(analysis, file.faithfulness, file.markedness, file.specific, file.assume)
         stages = {name: analysis.pattern(mappings) for name, mappings in file.stages.items()}
@@ -104,7 +106,9 @@ def _generated(description: Path, reading: Mapping[str, Any]) -> Analysis:
     return generate(description).analysis
 
 
-def _with_files(analysis: Analysis, apriori: StrPath | None, data: StrPath | None) -> Analysis:
+def _with_files(
+    analysis: Analysis, apriori: StrPath | None, data: StrPath | None, support: StrPath | None
+) -> Analysis:
     if apriori is not None:
         from pyotlogic.formats.apriori import read_apriori
 
@@ -114,6 +118,10 @@ def _with_files(analysis: Analysis, apriori: StrPath | None, data: StrPath | Non
         from pyotlogic.formats.observed import with_data
 
         analysis = with_data(analysis, data)
+    if support is not None:
+        tableaux = tuple(tableau.with_frequencies({}) for tableau in analysis.tableaux)
+        rows = analysis.rows_from(read(support))
+        analysis = replace(analysis, tableaux=tableaux, ercs=rows, sources=(*analysis.sources, Path(support)))
     return analysis
 
 

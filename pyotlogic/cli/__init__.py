@@ -28,7 +28,9 @@ COMMANDS = (
 
 def application(arguments: Sequence[str]) -> typer.Typer:
     # Rich markup would delete the [voice] of Ident[voice].
-    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
     app.callback()(_options)
     # Building all sixteen commands would take longer than answering a small question.
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:

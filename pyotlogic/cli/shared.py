@@ -19,6 +19,10 @@ from pyotlogic.model.results import Result, plain
 from pyotlogic.progress import time_limit as limited
 
 Command = Callable[..., Result]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="How many processes.  [default: every core, if it pays]")
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
 
 
 def _data(
@@ -32,6 +36,9 @@ def _data(
     apriori: Annotated[Path | None, Option(metavar="FILE", help="OTSoft's table of such rankings.")] = None,
     data: Annotated[
         Path | None, Option(metavar="FILE", help="Observed forms, in place of the table's.")
+    ] = None,
+    support: Annotated[
+        Path | None, Option(metavar="FILE", help="A saved Support, in place of the table's observed forms.")
     ] = None,
     most_frequent: Annotated[
         bool, Option("--most-frequent", help="Keep only the most frequent output of each input.")
@@ -48,6 +55,7 @@ def _data(
         assume=assume or (),
         apriori=apriori,
         data=data,
+        support=support,
         most_frequent=most_frequent,
         sheet=sheet,
         drop=drop or (),
@@ -113,6 +121,8 @@ def question(function: Command) -> Callable[..., None]:
     """
     own = dict(inspect.signature(function).parameters)
     data = dict(inspect.signature(_data).parameters) if own.pop("analysis", None) else {}
+    # To a learner, --support is where to start, and the observed forms stay.
+    data = {name: parameter for name, parameter in data.items() if name not in own}
     _, *running = inspect.signature(_run).parameters.values()
 
     def command(**given: Any) -> None:

@@ -24,6 +24,7 @@ class AnalysisFile(Section):
     table: Path | None = None
     generate: Path | None = None
     data: Path | None = None
+    support: Path | None = None
     apriori: Path | None = None
     sheet: str | None = None
     drop: Texts = Field(default_factory=list)

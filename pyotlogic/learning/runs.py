@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pyotlogic.model.analysis import Winners as Winners
 from pyotlogic.model.grammars import Grammar, Hierarchy
-
-# For each tableau, the overt forms that win.
-Winners = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def superset(
     if builder:
         grammar = rank(analysis, builder).hierarchy
     winners = analysis.winners(grammar) if grammar else ((),) * len(analysis.tableaux)
-    observed = {form for tableau in analysis.tableaux for form in tableau.observed}
+    observed = observed_forms(analysis)
     sources: dict[str, tuple[str, ...]] = {}
     misfits = []
     for tableau, outputs in zip(analysis.tableaux, winners, strict=True):
@@ -107,10 +107,25 @@ def superset(
                 sources[output] = (*sources.get(output, ()), tableau.input)
         if grammar and tableau.observed and set(outputs) != set(tableau.observed):
             misfits.append((tableau.input, outputs))
+    if grammar:
+        misfits += [
+            (row.input, (row.loser,)) for row in analysis.ercs if not analysis.satisfies(grammar, row)
+        ]
     language = language_of(winners)
     every = tuple(track(_search(analysis).minimal(analysis), "Minimal languages")) if minimal else None
     found = stricter(analysis, language)
     return Superset(analysis, grammar, builder, language, sources, tuple(misfits), found, every)
+
+
+def observed_forms(analysis: Analysis) -> set[str]:
+    """The overt forms in the data: in the tableaux, or as the winners of a Support."""
+    winners = {(row.input, row.winner) for row in analysis.ercs}
+    return {
+        c.output
+        for tableau in analysis.tableaux
+        for c in tableau.candidates
+        if c.frequency > 0 or not winners.isdisjoint([(tableau.input, c.label), (tableau.input, c.output)])
+    }
 
 
 def has_rich_base(analysis: Analysis) -> bool:
@@ -146,7 +161,7 @@ class _Search:
         forms = language_of(tableau.parses for tableau in analysis.tableaux)
         number = self._number = {form: number for number, form in enumerate(forms)}
         attested = [form for tableau in analysis.tableaux for form in tableau.observed]
-        attested += [row.loser for row in known.rows if row.is_tie and row.loser in number]
+        attested += [row.loser for row in known.rows[len(analysis.ercs) :] if row.is_tie and row.loser]
         options = enumerate(self._support.options)
         self._facts = (
             support_facts(analysis, self._support)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import le
 from pathlib import Path
@@ -121,6 +121,14 @@ class Analysis:
             self.winning(self.notation.hierarchy(grammar) if isinstance(grammar, str) else grammar)
         )
 
+    def satisfies(self, grammar: Grammar, row: ERC) -> bool:
+        """Whether the grammar never picks a row's loser over its winner."""
+        if isinstance(grammar, Hierarchy):
+            strata = (bitset(stratum) for stratum in self.columns(grammar))
+            return not row.l & next((stratum for stratum in strata if stratum & (row.w | row.l)), 0)
+        w, l = (sum(grammar.values[name] for name in self.named(side)) for side in (row.w, row.l))
+        return row.is_tie or w > l
+
     def numbers(self, input: str) -> list[int]:
         """The numbers of the tableaux with this input."""
         label = unicodedata.normalize("NFC", input)
@@ -146,6 +154,20 @@ class Analysis:
                 raise InputError(f'"{input}" has no candidate "{form}".{suggestion(form, known)}')
             pattern |= dict.fromkeys(having, forms)
         return pattern
+
+    def rows_from(self, saved: "Analysis") -> tuple[ERC, ...]:
+        """The rows of a saved Support, with its columns matched to these by name."""
+        if saved.tableaux:
+            raise InputError(f"{saved.name}: a Support is a comparative tableau, with W and L in its cells.")
+        try:
+            columns = [self.notation.constraint(name) for name in saved.names]
+        except InputError as error:
+            raise InputError(f"{saved.name} has other constraints than {self.name}. {error}") from error
+
+        def moved(side: int) -> int:
+            return bitset(columns[c] for c in members(side))
+
+        return tuple(replace(row, w=moved(row.w), l=moved(row.l), size=len(self.names)) for row in saved.ercs)
 
     def bounded(self) -> tuple[tuple[Candidate, ...], ...]:
         """For each tableau, the harmonically bounded candidates: those that no ranking picks."""

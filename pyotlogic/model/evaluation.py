@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from operator import mul
 
-from pyotlogic.model.bitsets import from_flags
+from pyotlogic.model.bitsets import bitset, members
 from pyotlogic.model.tableaux import Tableau
 
 Strata = Sequence[Sequence[int]]
@@ -73,8 +73,10 @@ def penalties(tableau: Tableau, weights: Sequence[float]) -> list[float]:
     return [sum(map(mul, weights, candidate.violations)) for candidate in tableau.candidates]
 
 
-def weighted_winners(tableau: Tableau, weights: Sequence[float]) -> int:
-    sums = penalties(tableau, weights)
-    least = min(sums)
+def weighted_winners(tableau: Tableau, weights: Sequence[float], among: int | None = None) -> int:
+    """The candidates with the least penalty, of all or of the bitset `among`."""
+    indices = range(len(tableau.candidates)) if among is None else members(among)
+    sums = {index: sum(map(mul, weights, tableau.candidates[index].violations)) for index in indices}
+    least = min(sums.values())
     # 0.1 + 0.2 must tie with 0.3.
-    return from_flags(total <= least + 1e-12 * abs(least) for total in sums)
+    return bitset(index for index, total in sums.items() if total <= least + 1e-12 * abs(least))

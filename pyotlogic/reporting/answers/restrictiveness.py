@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from pyotlogic.logic.restrictiveness import Superset
+from pyotlogic.logic.restrictiveness import Superset, observed_forms
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
 
@@ -43,7 +43,7 @@ def describe(result: Superset) -> Iterator[Block]:
 def _minimal(result: Superset) -> Iterator[Block]:
     if result.minimal is None:
         return
-    observed = {form for tableau in result.analysis.tableaux for form in tableau.observed}
+    observed = observed_forms(result.analysis)
     lines = []
     for witness in result.minimal:
         extra = phrases.listed(form for form in witness.language if form not in observed)

@@ -1,0 +1,68 @@
+"""The flags that `learn` and `compare` share. Those for the settings are made from the settings' own fields."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, fields
+from pathlib import Path
+from typing import Annotated, Any, get_type_hints
+
+from typer import Option
+
+from pyotlogic.errors import InputError
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.numeric_settings import NumericSettings
+from pyotlogic.model.results import Result
+from pyotlogic.model.settings import ErrorDrivenSettings, Order
+
+Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same runs.  [default: 0]")]
+Presentation = Annotated[
+    Order | None,
+    Option(case_sensitive=False, help="Draw forms by frequency, or in file order.  [default: random]"),
+]
+SupportFile = Annotated[Path | None, Option(metavar="FILE", help="A saved Support to start from.")]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Plot values and stages, as .png, .svg or .pdf.")]
+ValuesCsv = Annotated[Path | None, Option(metavar="FILE", help="Write the values over time as tidy CSV.")]
+StagesCsv = Annotated[Path | None, Option(metavar="FILE", help="Write the stages of each run as tidy CSV.")]
+Snapshots = Annotated[
+    int, Option(metavar="N", min=2, help="How often --plot and --csv record a numeric run.")
+]
+
+# Settings that are typed as text.
+_WRITTEN = {"schedule": '"1, 0.1"', "initial": '"A = 90, B = 10"'}
+
+
+def with_settings(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Put a flag for each setting in the place of a function's `**settings`."""
+    *own, _ = inspect.signature(function).parameters.values()
+    flags = {flag.name: flag for flag in _flags()}
+    function.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
+    return function
+
+
+def read_settings(analysis: Analysis, flags: dict[str, Any]) -> dict[str, Any]:
+    settings = {name: value for name, value in flags.items() if value is not None}
+    if "initial" in settings:
+        settings["initial"] = analysis.notation.values(settings["initial"])
+    if "schedule" in settings:
+        try:
+            settings["schedule"] = tuple(map(float, settings["schedule"].replace(",", " ").split()))
+        except ValueError:
+            raise InputError(f"--schedule takes numbers, such as {_WRITTEN['schedule']}.") from None
+    return settings
+
+
+def _flags() -> Iterator[inspect.Parameter]:
+    for family, who in ((ErrorDrivenSettings, "ESL"), (NumericSettings, "Numeric")):
+        types = get_type_hints(family)
+        for setting in fields(family):
+            name, default = setting.name, setting.default
+            help = f"{who}: {setting.metadata['help']}"
+            if name == "trials":
+                help = f"How many forms to hear.  [default: {NumericSettings.trials:,} if numeric, else until done]"
+            elif default not in (None, MISSING):
+                help += f"  [default: {default}]"
+            annotation = (str if name in _WRITTEN else types[name]) | None
+            option = Option(metavar=_WRITTEN.get(name), help=help, show_default=False, case_sensitive=False)
+            yield inspect.Parameter(
+                name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[annotation, option]
+            )

@@ -1,0 +1,65 @@
+"""The files that a learning experiment can leave: a plot, tidy tables, a Support."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from pyotlogic.errors import InputError
+from pyotlogic.files import StrPath, check_target, write_whole
+from pyotlogic.formats.spreadsheet import csv_text
+from pyotlogic.learning.comparison import Comparison
+from pyotlogic.learning.cycles import ErrorDrivenRun
+from pyotlogic.learning.experiment import Learning
+from pyotlogic.learning.histories import stage_rows, value_rows
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.reporting import plots
+
+
+def check_exports(inputs: Iterable[Path], plot: StrPath | None, *tables: StrPath | None) -> None:
+    """Refuse a file that cannot be written before the runs, which may be long."""
+    paths = [Path(path) for path in (plot, *tables) if path is not None]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("Two of the files to write have the same name.")
+    for path in paths:
+        check_target(path, tuple(inputs))
+    if plot is not None:
+        plots.check_plot(plot)
+
+
+def save_learning(
+    result: Learning | Comparison,
+    *,
+    plot: StrPath | None = None,
+    csv: StrPath | None = None,
+    stages_csv: StrPath | None = None,
+    support: StrPath | None = None,
+) -> None:
+    """Write a figure (.png, .svg, .pdf), tidy CSV of the values or of the stages, or the Support of one run.
+
+    Numeric learners must have been run with `history` for values, and with `stages` for stages.
+    """
+    learnings = result.learnings if isinstance(result, Comparison) else [result]
+    sources = [source for learning in learnings for source in learning.analysis.sources]
+    check_exports(sources, plot, csv, stages_csv, support)
+    numeric = [learning.runs[0] for learning in learnings if learning.learner.is_numeric]
+    if (plot or csv) and not all(run.history for run in numeric):
+        raise InputError("The values over time were not kept. Run the learner with history=100.")
+    if (plot or stages_csv) and not all(run.stages for run in numeric):
+        raise InputError("The stages were not kept. Run the learner with stages=True.")
+    if support is not None:
+        from pyotlogic.formats.converting import convert
+
+        run, *others = (run for learning in learnings for run in learning.runs)
+        if others or not isinstance(run, ErrorDrivenRun) or not run.support:
+            raise InputError(
+                f"{support}: a Support is saved from one run of esl, esl-hg or mrcd that stored an error."
+            )
+        convert(
+            Analysis(result.analysis.constraints, ercs=run.support, sources=tuple(sources)),
+            support,
+            "comparative" if Path(support).suffix.lower() != ".xlsx" else None,
+        )
+    if plot is not None:
+        write_whole(plot, plots.plot(learnings, plot))
+    for path, rows in ((csv, value_rows), (stages_csv, stage_rows)):
+        if path is not None:
+            write_whole(path, csv_text(rows(learnings)))
