@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from pyotlogic.reporting import phrases
+from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
+from pyotlogic.verification.batch import Verification
+
+
+def describe(result: Verification) -> Iterator[Block]:
+    faults = []
+    for outcome in result.results:
+        faults += [f"ERROR  {outcome.error}"] if outcome.error else []
+        faults += [
+            f"{claim.status.upper():<6} {outcome.file}, {claim.name}: {claim.reason}"
+            for claim in outcome.claims
+            if claim.status != "passed"
+        ]
+    yield Lines(faults)
+    noted: dict[str, list[str]] = {}
+    for outcome in result.results:
+        for note in outcome.notes:
+            noted.setdefault(note, []).append(outcome.file)
+    yield phrases.shortened([f"{phrases.listed(files, 2)}: {note}" for note, files in noted.items()])
+    if result.skipped:
+        names = phrases.listed(map(str, result.skipped), 3)
+        yield Paragraph(f"Skipped {counted(len(result.skipped), 'other file')}: {names}.")
+    claims = counted(sum(len(outcome.claims) for outcome in result.results), "claim")
+    yield Paragraph(
+        f"{counted(len(result.results), 'file')} with {claims}: "
+        f"{result.passed:,} passed, {result.failed:,} failed, {counted(result.errors, 'error')}."
+    )

@@ -1,0 +1,125 @@
+"""Checking the claims of many files."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pyotlogic.errors import InputError, PyotlogicError, TimeLimitError
+from pyotlogic.executor import execute
+from pyotlogic.files import StrPath, check_target, write_whole
+from pyotlogic.formats import claims
+from pyotlogic.formats.analysis_file import analysis_file, is_analysis_file
+from pyotlogic.formats.toml_files import read_toml
+from pyotlogic.loading import load
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.results import Result
+from pyotlogic.verification import learning_claims, logic_claims
+from pyotlogic.verification.finding import find_files
+from pyotlogic.verification.junit import junit_xml
+from pyotlogic.verification.outcomes import ClaimOutcome, FileOutcome
+
+_CHECKS: dict[str, Callable[[Analysis, Any], Iterator[str]]] = {
+    "consistent": logic_claims.consistent,
+    "entails": logic_claims.entailed,
+    "rows": logic_claims.rows,
+    "strata": logic_claims.strata,
+    "count": logic_claims.count,
+    "winners": logic_claims.winners,
+    "restrictive": logic_claims.restrictive,
+    "basis": logic_claims.basis_rows,
+    "typology": logic_claims.languages,
+    "fit": learning_claims.fitted,
+    "learning": learning_claims.runs,
+    "cycle": learning_claims.cycle,
+}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Verification(Result):
+    results: tuple[FileOutcome, ...]
+    # The files in the folders that are neither analyses nor tables, and that no analysis names.
+    skipped: tuple[Path, ...]
+
+    @property
+    def passed(self) -> int:
+        return sum(result.status == "passed" for result in self.results)
+
+    @property
+    def failed(self) -> int:
+        return sum(result.status == "failed" for result in self.results)
+
+    @property
+    def errors(self) -> int:
+        return sum(result.status == "error" for result in self.results)
+
+    @property
+    def status(self) -> int:
+        return 2 if self.errors else 1 if self.failed else 0
+
+    def __bool__(self) -> bool:
+        return self.status == 0
+
+    def facts(self) -> dict[str, Any]:
+        counts = {
+            "passed": self.passed,
+            "failed": self.failed,
+            "errors": self.errors,
+            "skipped": len(self.skipped),
+        }
+        return counts | {"results": self.results}
+
+
+def verify(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    junit: StrPath | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Verification:
+    """Check the claims of analysis files, and the consistency of bare tables, in these files and folders."""
+    given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    files, named, skipped = find_files(given)
+    if not files:
+        raise InputError(f"{', '.join(map(str, given))}: no analysis file or table to verify.")
+    if junit is not None:
+        check_target(junit, (*files, *named))
+    # Workers on a cluster share the file system, but not the working folder.
+    folder = Path.cwd() if scheduler else Path()
+    outcomes = execute(_checker, [(folder, file) for file in files], "Verifying", jobs, scheduler)
+    if junit is not None:
+        write_whole(junit, junit_xml(outcomes))
+        skipped = [file for file in skipped if not file.samefile(junit)]
+    return Verification(tuple(outcomes), tuple(skipped))
+
+
+def _checker() -> Callable[[tuple[Path, Path]], FileOutcome]:
+    return lambda item: _check_file(*item)
+
+
+def _check_file(folder: Path, file: Path) -> FileOutcome:
+    path = folder / file
+    try:
+        analysis = load(path)
+        keys = read_toml(path) if path.suffix.lower() == ".toml" else {}
+        stated = analysis_file(keys, path).claim if keys and is_analysis_file(keys) else []
+    except InputError as error:
+        return FileOutcome(str(file), error=str(error))
+    made = stated or [claims.Consistent(kind="consistent")]
+    outcomes = tuple(_check_claim(analysis, claim, number) for number, claim in enumerate(made, 1))
+    return FileOutcome(str(file), outcomes, notes=analysis.notes)
+
+
+def _check_claim(analysis: Analysis, claim: claims.Claim, number: int) -> ClaimOutcome:
+    name = f"claim {number} ({claim.name or claim.kind})"
+    try:
+        scoped = load(analysis, assume=claim.assume) if claim.assume else analysis
+        reason = next(_CHECKS[claim.kind](scoped, claim), None)
+    except logic_claims.Refuted as refutation:
+        reason = str(refutation)
+    except TimeLimitError:
+        raise
+    except PyotlogicError as error:
+        return ClaimOutcome(name, claim.kind, "error", str(error).removeprefix(f"{analysis.name}: "))
+    return ClaimOutcome(name, claim.kind, "failed" if reason else "passed", reason)

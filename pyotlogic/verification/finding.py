@@ -1,0 +1,57 @@
+"""Which files of a folder to verify."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.analysis_file import is_analysis_file
+from pyotlogic.formats.toml_files import read_toml
+
+_TABLES = {".txt", ".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".otgrammar", ".collection"}
+_PATH_KEYS = {"table", "generate", "data", "apriori", "support", "words"}
+# TOML files with none of these belong to some other program.
+_OWN_KEYS = {"format", "table", "generate", "claim"}
+
+
+def find_files(paths: Sequence[Path]) -> tuple[list[Path], set[Path], list[Path]]:
+    """The files to verify, the files that they name, and the other files in the folders."""
+    found = {file.resolve(): file for path in paths for file in (_within(path) if path.is_dir() else [path])}
+    asked = {path.resolve() for path in paths}
+    named: set[Path] = set()
+    analyses = set()
+    for place, file in found.items():
+        if file.suffix.lower() == ".toml":
+            try:
+                keys = read_toml(file)
+            except InputError:
+                # Verifying it will report the fault.
+                analyses.add(place)
+                continue
+            named.update((file.parent / name).resolve() for name in _named(keys) if "\0" not in name)
+            if _OWN_KEYS & keys.keys() and is_analysis_file(keys):
+                analyses.add(place)
+    tables = {place for place, file in found.items() if file.suffix.lower() in _TABLES} - named
+    wanted = asked | analyses | tables
+    files = [file for place, file in found.items() if place in wanted]
+    return files, named, [file for place, file in found.items() if place not in wanted and place not in named]
+
+
+def _within(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}.")
+
+    for root, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
+        # Excel keeps a file that begins with ~$ beside each open workbook.
+        yield from (Path(root, name) for name in sorted(files) if not name.startswith((".", "~$")))
+
+
+def _named(value: Any) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        yield from (text for key, text in value.items() if key in _PATH_KEYS and isinstance(text, str))
+        value = [inner for key, inner in value.items() if key not in ("stages", "winners")]
+    if isinstance(value, list):
+        for inner in value:
+            yield from _named(inner)

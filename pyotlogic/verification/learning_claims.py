@@ -1,0 +1,105 @@
+"""Claims about learners and fitted weights. Each check yields the reasons why its claim fails."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from pyotlogic.errors import InputError, suggestion
+from pyotlogic.formats import claims
+from pyotlogic.learning.comparison import converged_share, superset_share
+from pyotlogic.learning.cycles import ErrorDrivenRun
+from pyotlogic.learning.experiment import Learning, learn
+from pyotlogic.learning.runs import Run
+from pyotlogic.model.analysis import Analysis, Pattern, matches
+from pyotlogic.verification.logic_claims import Refuted, differs
+
+
+def _outside(what: str, found: float, claimed: tuple[float, float] | None) -> Iterator[str]:
+    if claimed is not None and not claimed[0] - 1e-9 <= found <= claimed[1] + 1e-9:
+        yield f"{what}: {found:g}, not {' to '.join(dict.fromkeys(f'{end:g}' for end in claimed))}"
+
+
+def _values(
+    analysis: Analysis, found: Sequence[Mapping[str, float]], claimed: Mapping[str, claims.Range]
+) -> Iterator[str]:
+    for written, limits in claimed.items():
+        name = analysis.names[analysis.notation.constraint(written)]
+        yield from _outside(name, fmean(values[name] for values in found), limits)
+
+
+def _learning(analysis: Analysis, claim: claims.OfLearning) -> Learning:
+    settings = claim.settings.given(Path(analysis.name).parent)  # type: ignore[attr-defined]
+    # The batch is already spread over the cores.
+    return learn(analysis, stages=True, jobs=1, **settings)
+
+
+def _entry(run: Run, patterns: Sequence[Pattern]) -> int | None:
+    """The trial at which a run has been through these stages in order."""
+    later, trial = iter(run.stages or ()), None
+    for pattern in patterns:
+        trial = next((stage.trial for stage in later if matches(stage.winners, pattern)), None)
+        if trial is None and run.stages_cut:
+            raise Refuted("a run had too many stages to follow; raise most_stages")
+    return trial
+
+
+def runs(analysis: Analysis, claim: claims.Runs) -> Iterator[str]:
+    for name in set(claim.stages or ()) - analysis.stages.keys():
+        raise InputError(f'[stages] names no stage "{name}".{suggestion(name, analysis.stages)}')
+    learning = _learning(analysis, claim)
+    yield from _outside("the share that converges", converged_share(learning).share, claim.converge)
+    if claim.superset is not None:
+        if (share := superset_share(learning)) is None:
+            raise InputError(
+                "a superset check needs consistent data and some inputs with no observed output."
+            )
+        yield from _outside("the share that ends in a superset grammar", share.share, claim.superset)
+    if claim.stages:
+        patterns = [analysis.stages[name] for name in claim.stages]
+        trials = [trial for run in learning.runs if (trial := _entry(run, patterns)) is not None]
+        path = ", then ".join(claim.stages)
+        yield from _outside(
+            f"the share that passes through {path}", len(trials) / len(learning.runs), claim.share
+        )
+        yield from _outside(
+            "the mean trial at which it begins", fmean(trials or [float("nan")]), claim.begins
+        )
+    if claim.strata is not None:
+        for grammar in dict.fromkeys(str(run.grammar) for run in learning.runs):
+            yield from differs("a run ends in", grammar, str(analysis.notation.hierarchy(claim.strata)))
+    if claim.values:
+        if learning.runs[0].values is None:
+            raise InputError(f"{learning.learner} has strata, not values.")
+        yield from _values(analysis, [run.values or {} for run in learning.runs], claim.values)
+
+
+def cycle(analysis: Analysis, claim: claims.OneCycle) -> Iterator[str]:
+    notation = analysis.notation
+    trigger = claim.trigger and analysis.names[notation.constraint(claim.trigger)]
+    for run in _learning(analysis, claim).runs:
+        if not isinstance(run, ErrorDrivenRun):
+            raise InputError("a numeric learner has no cycles.")
+        if len(run.cycles) < claim.number:
+            raise Refuted(f"the run has no cycle {claim.number}")
+        found = run.cycles[claim.number - 1]
+        yield from differs("the trigger is", found.trigger, trigger)
+        yield from differs(
+            "the Potential Best are", [row.input for row in found.potential_best], claim.potential_best
+        )
+        yield from differs("it keeps", found.added.input, claim.added)
+        yield from differs(
+            "Step Two gives", found.step_two, claim.step_two and notation.hierarchy(claim.step_two)
+        )
+        yield from differs(
+            "the cycle ends in", found.grammar, claim.strata and notation.hierarchy(claim.strata)
+        )
+
+
+def fitted(analysis: Analysis, claim: claims.Fitted) -> Iterator[str]:
+    from pyotlogic.learning.numeric.fitting import fit
+
+    weights = fit(analysis, claim.model).weights
+    if (weights is not None) != claim.holds:
+        yield "some weights fit" if weights else "no weights fit"
+    elif weights:
+        yield from _values(analysis, [weights.values], claim.weights)

@@ -1,0 +1,147 @@
+"""Claims about rankings. Each check yields the reasons why its claim fails."""
+
+from collections.abc import Iterable, Iterator
+
+from pyotlogic.formats import claims
+from pyotlogic.logic.arguments import basis
+from pyotlogic.logic.checking import check
+from pyotlogic.logic.consistency import rows_of
+from pyotlogic.logic.entailment import entails
+from pyotlogic.logic.factorial import typology
+from pyotlogic.logic.listing import rankings
+from pyotlogic.logic.ranking import rank
+from pyotlogic.logic.restrictiveness import superset
+from pyotlogic.logic.verdict import Verdict
+from pyotlogic.model.analysis import Analysis, matches
+from pyotlogic.model.ercs import ERC
+from pyotlogic.model.grammars import Grammar
+
+
+class Refuted(Exception):
+    """A claim fails before it can be checked in full."""
+
+
+def differs(what: str, found: object, claimed: object) -> Iterator[str]:
+    """A reason, if something was claimed and is not so."""
+    if claimed is not None and found != claimed:
+        yield f"{what}: {_shown(found)}, not {_shown(claimed)}"
+
+
+def _shown(value: object) -> str:
+    return (_some(map(str, value)) or "none") if isinstance(value, list) else str(value)
+
+
+def _some(items: Iterable[str], most: int = 8) -> str:
+    every = list(items)
+    return "; ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def _require_consistent(result: Verdict) -> None:
+    if not result.consistent:
+        hint = " (several observed outputs: see --most-frequent)" * bool(result.variation)
+        raise Refuted(f"no ranking fits; the conflict is {_some(row.label for row in result.conflict)}{hint}")
+
+
+def _grammar(analysis: Analysis, claim: claims.Winners | claims.Restrictive) -> Grammar:
+    if claim.algorithm:
+        _require_consistent(check(analysis))
+    grammar = (
+        analysis.notation.grammar(claim.ranking, claim.weights)
+        or rank(analysis, claim.algorithm or "").hierarchy
+    )
+    assert grammar is not None
+    return grammar
+
+
+def consistent(analysis: Analysis, claim: claims.Consistent) -> Iterator[str]:
+    result = check(analysis)
+    if not claim.holds:
+        yield from ["the data are consistent"] * result.consistent
+        return
+    _require_consistent(result)
+    if result.ties:
+        yield f"no ranking tells the winner from the loser in {_some(row.label for row in result.ties)}"
+
+
+def entailed(analysis: Analysis, claim: claims.Entails) -> Iterator[str]:
+    result = entails(analysis, claim.condition)
+    _require_consistent(result)
+    if result.entailed and not claim.holds:
+        yield f"{claim.condition} is entailed, by {_some(row.label for row in result.because or ()) or 'nothing at all'}"
+    elif claim.holds and not result.entailed:
+        yield f"{claim.condition} is not entailed: {' >> '.join(result.counterexample or ())} fits too"
+
+
+def rows(analysis: Analysis, claim: claims.Rows) -> Iterator[str]:
+    found = rows_of(analysis)
+    marks = [row.marks for row in found if row not in analysis.assumed]
+    yield from differs("the rows are", marks, claim.ercs and [ERC.parse(row).marks for row in claim.ercs])
+    if claim.bounded is not None:
+        bounded = sorted(candidate.label for candidates in analysis.bounded() for candidate in candidates)
+        yield from differs("harmonically bounded", bounded, sorted(claim.bounded))
+
+
+def strata(analysis: Analysis, claim: claims.Strata) -> Iterator[str]:
+    claimed = None if claim.strata is None else analysis.notation.hierarchy(claim.strata)
+    result = rank(analysis, claim.algorithm)
+    _require_consistent(result)
+    yield from differs(f"{claim.algorithm} builds", result.hierarchy, claimed)
+    yield from differs("the r-measure is", result.r_measure, claim.r_measure)
+
+
+def count(analysis: Analysis, claim: claims.Count) -> Iterator[str]:
+    yield from differs("rankings that fit", rankings(analysis, limit=0).count, claim.rankings)
+
+
+def winners(analysis: Analysis, claim: claims.Winners) -> Iterator[str]:
+    if claim.winners:
+        pattern = analysis.pattern(claim.winners)
+    else:
+        analysis.require_observed("a claim that lists no winners")
+        pattern = {
+            n: frozenset(tableau.observed) for n, tableau in enumerate(analysis.tableaux) if tableau.observed
+        }
+    found = analysis.winners(_grammar(analysis, claim))
+    for number, forms in pattern.items():
+        yield from differs(f"{analysis.tableaux[number].input} gives", sorted(found[number]), sorted(forms))
+
+
+def restrictive(analysis: Analysis, claim: claims.Restrictive) -> Iterator[str]:
+    result = superset(analysis, _grammar(analysis, claim))
+    _require_consistent(result)
+    if claim.holds and result.stricter:
+        excluded = _some(form for form in result.language if form not in result.stricter.language)
+        yield f"a superset grammar: {' >> '.join(result.stricter.ranking)} fits too, and excludes {excluded}"
+    elif claim.holds and result.misfits:
+        yield f"the grammar does not fit the data for {_some(input for input, _ in result.misfits)}"
+    elif not claim.holds and not result.stricter:
+        yield "it is not a superset grammar"
+    claimed = None if claim.overgenerates is None else sorted(claim.overgenerates)
+    yield from differs("it overgenerates", sorted(result.overgenerated), claimed)
+
+
+def basis_rows(analysis: Analysis, claim: claims.BasisRows) -> Iterator[str]:
+    notation = analysis.notation
+    # A basis has one row for each set of Ws, however the claim divides them.
+    claimed: dict[int, int] = {}
+    for row in (row for text in claim.rows for row in notation.condition(text)):
+        claimed[row.w] = claimed.get(row.w, 0) | row.l
+    result = basis(analysis, claim.basis)
+    _require_consistent(result)
+    if result.basis is None:
+        raise Refuted("there is no single basis: it depends on the parses")
+    wanted = (ERC(w, l, len(analysis.names)) for w, l in claimed.items())
+    yield from differs(
+        "the basis is", sorted(map(notation.spell, result.basis)), sorted(map(notation.spell, wanted))
+    )
+
+
+def languages(analysis: Analysis, claim: claims.Languages) -> Iterator[str]:
+    patterns = [(mappings, analysis.pattern(mappings)) for mappings in (*claim.includes, *claim.excludes)]
+    result = typology(analysis, claim.framework)
+    yield from differs("languages", result.count, claim.languages)
+    for number, (mappings, pattern) in enumerate(patterns):
+        exists = any(matches(language.winners, pattern) for language in result.languages)
+        if exists != (number < len(claim.includes)):
+            listed = _some(f"{input} → {' ~ '.join(forms)}" for input, forms in mappings.items())
+            yield f"{'some' if exists else 'no'} language has {listed}"
