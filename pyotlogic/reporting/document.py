@@ -77,8 +77,14 @@ def report(
             ranked = rank(analysis, algorithm or (Algorithm.MBCD if biased else Algorithm.RCD))
             shown = replace(shown, grammar=ranked.hierarchy)
         blocks = chain(_once(_findings(shown, checked, ranked)), _trace(learning), _tableaux(shown))
-        content = as_document(blocks, suffix, Path(analysis.name).name)
+        content = as_document(blocks, suffix, _title(analysis))
     return Report(analysis, write_whole(out, content, analysis.sources), checked)
+
+
+def _title(analysis: Analysis) -> str:
+    """The file's name, without folders that would mean nothing to a reader."""
+    path = Path(analysis.name)
+    return path.resolve().parent.name if path.name == "analysis.toml" else path.name
 
 
 def _has_data(analysis: Analysis) -> bool:
@@ -111,7 +117,7 @@ def _findings(shown: Shown, checked: Check, ranked: Ranked | None) -> Iterator[B
         yield from _section("Hierarchy", ranked)
     elif shown.grammar:
         yield Heading("Grammar")
-        yield from verdict(replace(shown, tableaux=analysis.tableaux, ercs=analysis.ercs))
+        yield from verdict(shown)
     if not (_has_data(analysis) and checked.consistent):
         return
     arguments = basis(analysis)

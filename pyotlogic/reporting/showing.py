@@ -120,7 +120,9 @@ def show(
                 "`pyotlogic check` gives the conflict."
             )
     if comparative and isinstance(grammar, Weights):
-        raise InputError("W and L do not decide between weighted sums. Give --comparative a --ranking.")
+        if grammar is not analysis.grammar:
+            raise InputError("W and L do not decide between weighted sums. Give --comparative a --ranking.")
+        grammar = None
     return Shown(
         analysis,
         grammar,

@@ -28,9 +28,10 @@ def comparative(
         "Winner": [row.winner_parse or row.winner for row in rows],
         "Loser": [row.loser_parse or row.loser for row in rows],
     }
-    if not any(labels["Winner"] + labels["Loser"]):
+    if any(labels["Winner"] + labels["Loser"]):
+        labels = {title: texts for title, texts in labels.items() if any(texts)}
+    else:
         labels = {"": labels["Input"]}
-    labels = {title: texts for title, texts in labels.items() if any(texts)}
     w, l, e = (Cell(mark, "centre") for mark in ("W", "L", ""))
     body = (
         (
@@ -72,20 +73,22 @@ def violations(
     counts = bool(tableau.observed) and not (
         len(picked) == 1 and tableau.observed == dict.fromkeys(picked, 1)
     )
+    hidden = any(candidates[index].label != candidates[index].output for index in shown)
 
     def row(index: int) -> tuple[Cell, ...]:
         candidate = candidates[index]
         missed = grammar is not None and candidate.frequency > 0 and candidate.output not in picked
         signs = HAND * (index in judge.winners) + FROWN * missed + DAGGER * judge.is_bounded(index)
         frequency = Cell(figure(candidate.frequency, 9) if candidate.frequency else "", "right")
-        return (
-            Cell(signs, "right"),
-            Cell(candidate.label),
-            *[frequency] * counts,
-            *judge.cells(index, columns),
-        )
+        labels = [Cell(candidate.label), *[Cell(candidate.output)] * hidden, *[frequency] * counts]
+        return (Cell(signs, "right"), *labels, *judge.cells(index, columns))
 
-    stub = [Cell(""), Cell(tableau.input), *[Cell("Observed", "right")] * counts]
+    stub = [
+        Cell(""),
+        Cell(tableau.input),
+        *[Cell("Overt form")] * hidden,
+        *[Cell("Observed", "right")] * counts,
+    ]
     header = (*stub, *_headings(analysis, columns))
     subheader: tuple[Cell, ...] = ()
     if isinstance(judge, Weighing):

@@ -46,8 +46,8 @@ def printed(pdf, order="-raw"):
     return "".join(text.split())
 
 
-def compiled(path, engine="xelatex"):
-    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path.name]
+def compiled(path):
+    command = ["xelatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path.name]
     done = subprocess.run(command, cwd=path.parent, capture_output=True, encoding="utf-8", errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Overfull" not in done.stdout

@@ -43,11 +43,13 @@ def test_weights_give_harmonies():
 def test_the_files_own_grammar_is_the_default():
     data = voicing(grammar=Weights({"*VoicedCoda": 1, "Ident[voice]": 2, "Max": 5, "Dep": 5}))
     assert show(data).winners == (("bad",), ("lug",))
+    assert show(data, comparative=True).winners is None
     assert show(data, RIGHT).winners == show(data, algorithm="rcd").winners == (("bat",), ("luk",))
 
 
 def test_errors_are_named():
     assert "/bad/: picks bad; observed bat" in repr(show(voicing(), WRONG))
+    assert "/bad/: picks bad" in repr(show(voicing(), WRONG, inputs="/lug/"))
     assert not show(voicing(), RIGHT).errors
 
 

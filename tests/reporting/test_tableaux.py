@@ -81,6 +81,14 @@ def test_an_observed_loser_frowns():
     assert [row[:3] for row in texts(table)[:2]] == [["☹", "bat", "1"], ["☞", "bad", ""]]
 
 
+def test_a_parse_stands_beside_its_overt_form():
+    data = analysis("AB", {"kata": [("KAta", 1, [1, 0], "(KAta)"), ("KAta", 1, [0, 1], "(KA)ta")]})
+    assert [row[:3] for row in texts(drawn(data, "A >> B"))] == [
+        ["", "(KAta)", "KAta"],
+        ["☞", "(KA)ta", "KAta"],
+    ]
+
+
 def test_large_and_fractional_counts_are_numbers():
     data = analysis("AB", {"in": [("x", 0, [0.5, 12]), ("y", 0, [1, 0]), ("z", 0, [0.5, 13])]})
     assert [row[2:] for row in texts(drawn(data, "A >> B"))] == [["0.5", "12"], ["1!", ""], ["0.5", "13!"]]
@@ -117,6 +125,12 @@ def test_comparative_rows_have_the_users_words_and_blank_e():
         ["/bad/", "bat", "ba", "W", "", "", "L"],
     ]
     assert table.rules[table.stub :] == ("dashed", "solid", "solid")
+
+
+def test_a_wide_table_with_no_marks_keeps_its_labels():
+    data = analysis([f"C{n}" for n in range(20)], ercs=["e" * 20])
+    assert texts(comparative(data, data.ercs)) == [["row 1"]]
+    assert len(comparative(data, []).header) == 1
 
 
 def test_a_wide_table_drops_only_its_empty_columns():

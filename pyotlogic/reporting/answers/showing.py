@@ -48,9 +48,10 @@ def contents(analysis: Analysis) -> Iterator[Block]:
 
 
 def verdict(shown: Shown) -> Iterator[Block]:
-    """The grammar, and where it goes wrong."""
+    """The grammar, and where it goes wrong in the whole file, whichever inputs are drawn."""
     if shown.grammar is None:
         return
+    shown = replace(shown, tableaux=shown.analysis.tableaux, ercs=shown.analysis.ercs)
     yield Paragraph(f"{'Weights' if isinstance(shown.grammar, Weights) else 'Ranking'}: {shown.grammar}")
     winners = dict(zip(map(id, shown.tableaux), shown.winners or (), strict=True))
     errors = [
@@ -88,7 +89,7 @@ def tableaux(shown: Shown) -> Iterator[Block]:
     rows = shown.ercs[:most]
     if rows:
         yield comparative(analysis, rows, hierarchy)
-    if signs:
+    if signs - {HAND}:
         yield Paragraph("; ".join(f"{sign} {words}" for sign, words in _KEY.items() if sign in signs) + ".")
     if len(picked) < len(shown.tableaux):
         first = ", those with errors first" if shown.errors else ""

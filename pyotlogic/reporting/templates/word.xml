@@ -3,10 +3,11 @@
 <w:p><w:pPr>{% if style %}<w:pStyle w:val="{{ style }}"/>{% endif %}{{ properties }}</w:pPr><w:r>{% if size %}<w:rPr><w:sz w:val="{{ size }}"/></w:rPr>{% endif %}<w:t xml:space="preserve">{{ text }}</w:t></w:r></w:p>
 {%- endmacro %}
 {% set keep %}<w:keepNext/>{% endset %}
+{% set leading %}<w:keepNext/><w:spacing w:before="120" w:after="40"/>{% endset %}
 {% set listed %}<w:spacing w:after="40"/><w:ind w:left="600" w:hanging="300"/>{% endset %}
 {% macro lines(block) %}
 {% for item in block.items %}
-{% if loop.first and block.lead %}{{ paragraph(block.lead, properties=keep) }}{% endif %}
+{% if loop.first and block.lead %}{{ paragraph(block.lead, properties=leading) }}{% endif %}
 {{ paragraph(item, properties=listed) }}
 {% endfor %}
 {% endmacro %}
