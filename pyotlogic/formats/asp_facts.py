@@ -1,8 +1,68 @@
 """An analysis as ASP facts."""
 
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.text import shown
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
+from pyotlogic.model.ercs import ERC
+
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\0": "\ufffd"})
 
 
 def quoted(text: str) -> str:
     """Text as an ASP string, which nothing in the text can end."""
     return f'"{text.translate(_ESCAPES)}"'
+
+
+def facts_text(analysis: Analysis, rows: Sequence[ERC]) -> str:
+    """The constraints, the tableaux, and these rows followed by the assumed ones."""
+    return "".join(
+        f"{fact}.\n" for fact in chain(_constraints(analysis), _tableaux(analysis), _rows(analysis, rows))
+    )
+
+
+def is_integer(number: float) -> bool:
+    """Whether clingo can hold a number. It has no fractions, and wraps silently at 32 bits."""
+    return number % 1 == 0 and number < 2**31
+
+
+def _constraints(analysis: Analysis) -> Iterator[str]:
+    for constraint in analysis.constraints:
+        yield f"constraint({quoted(constraint.name)}). {constraint.kind}({quoted(constraint.name)})"
+    for special, general in analysis.specific:
+        yield f"specific({quoted(analysis.names[special])},{quoted(analysis.names[general])})"
+
+
+def _tableaux(analysis: Analysis) -> Iterator[str]:
+    names = [quoted(name) for name in analysis.names]
+    counted = all(is_integer(count) for t in analysis.tableaux for count in t.observed.values())
+    for t, tableau in enumerate(analysis.tableaux, 1):
+        yield f"tableau({t},{quoted(tableau.input)})"
+        for form, count in tableau.observed.items():
+            yield f"observed({t},{quoted(form)})"
+            if counted:
+                yield f"frequency({t},{quoted(form)},{int(count)})"
+        for c, candidate in enumerate(tableau.candidates, 1):
+            yield f"candidate({t},{c},{quoted(candidate.output)})"
+            if candidate.parse:
+                yield f"parse({t},{c},{quoted(candidate.parse)})"
+            for name, count in compress(zip(names, candidate.violations, strict=True), candidate.violations):
+                if not is_integer(count):
+                    raise InputError(
+                        f"ASP has no fractions, and {shown(candidate.label)} has {count} of {name}."
+                    )
+                yield f"violations({t},{c},{name},{int(count)})"
+
+
+def _rows(analysis: Analysis, rows: Sequence[ERC]) -> Iterator[str]:
+    names = [quoted(name) for name in analysis.names]
+    for row, erc in enumerate([*rows, *analysis.assumed], 1):
+        labels = (erc.input, erc.winner_parse or erc.winner, erc.loser_parse or erc.loser)
+        yield f"row({row},{','.join(map(quoted, labels))})"
+        if row > len(rows):
+            yield f"assumed({row})"
+        yield from (f"prefers_winner({row},{names[c]})" for c in members(erc.w))
+        yield from (f"prefers_loser({row},{names[c]})" for c in members(erc.l))

@@ -18,20 +18,24 @@ _SHIFTED = (
 )
 
 
-def tableau(input: str, candidates: Sequence[Candidate], place: str) -> Tableau:
+def check_tableau(input: str, size: int) -> None:
+    if not size:
+        raise InputError(f"the input {shown(input)} has no candidates.")
+    check_limit(size, MOST_CANDIDATES_PER_INPUT, "candidates for one input")
+
+
+def tableau(input: str, candidates: Sequence[Candidate]) -> Tableau:
     """A tableau in which all the parses of an overt form carry its frequency."""
-    if not candidates:
-        raise InputError(f"{place}: the input {shown(input)} has no candidates.")
-    check_limit(len(candidates), MOST_CANDIDATES_PER_INPUT, "candidates for one input", place)
+    check_tableau(input, len(candidates))
     whole = Tableau(input, tuple(candidates))
     if len({candidate.output for candidate in candidates}) == len(candidates):
         return whole
     for candidate in candidates:
         if candidate.frequency and candidate.frequency != whole.observed[candidate.output]:
             raise InputError(
-                f"{place}: the input {shown(input)} has the candidate {shown(candidate.output)} with the "
-                f"frequencies {candidate.frequency} and {whole.observed[candidate.output]}. Candidates with one "
-                "label are parses of one form, and share its frequency."
+                f"the input {shown(input)} has the candidate {shown(candidate.output)} with the "
+                f"frequencies {candidate.frequency} and {whole.observed[candidate.output]}. "
+                "Candidates with one label are parses of one form, and share its frequency."
             )
     shared = all(c.frequency or c.output not in whole.observed for c in candidates)
     return whole if shared else whole.with_frequencies(whole.observed)

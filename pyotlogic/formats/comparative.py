@@ -6,13 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pyotlogic.errors import InputError
 from pyotlogic.formats.grids import Grid
 from pyotlogic.formats.headers import INPUT, LOSER, MARKS, WINNER, Header, constraint_columns
-from pyotlogic.formats.limits import check_size
+from pyotlogic.formats.limits import check_size, most_rows
 from pyotlogic.formats.numbers import is_count
-from pyotlogic.formats.text import label, shown
+from pyotlogic.formats.text import label, placed, shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
-
-ASSUMED = "assumed"
 
 _LABEL = re.compile(r"|erc.*|label|row|name|#", re.IGNORECASE)
 # A tilde with spaces around it comes first, since one without may mark a nasal vowel.
@@ -25,6 +23,11 @@ class _Marks(dict[str, str]):
     def __missing__(self, cell: str) -> str:
         self[cell] = {"w": "W", "l": "L", "e": "e", "": "e"}[cell.strip().lower()]
         return self[cell]
+
+
+def is_assumed(erc: ERC) -> bool:
+    """Whether a row's label says that it is a ranking known in advance."""
+    return erc.input.partition(":")[0] == "assumed" and not (erc.winner or erc.loser)
 
 
 def is_comparative(header: Header) -> bool:
@@ -41,6 +44,7 @@ def read_comparative(header: Header, grid: Grid, drop: Sequence[str]) -> Analysi
     layout = constraint_columns(header, range(lead), drop, grid)
     apart = lead > 2 and not re.search("[~∼]", header.names[lead - 1])
     mark = _Marks().__getitem__
+    most = most_rows(len(layout.columns))
     ercs: list[ERC] = []
     assumed: list[ERC] = []
     for row in grid.rows:
@@ -59,9 +63,11 @@ def read_comparative(header: Header, grid: Grid, drop: Sequence[str]) -> Analysi
         if not (loser or any(cells[column].strip() for column in layout.columns)) and lead > 1:
             raise InputError(f"{grid.place(number)}: this row has no loser and no marks.")
         w, l = int(marks.translate(_W_DIGITS), 2), int(marks.translate(_L_DIGITS), 2)
-        rows = assumed if (input, winner, loser) == (ASSUMED, "", "") else ercs
-        rows.append(ERC(w, l, len(marks), input if lead else f"row {number}", winner, loser))
-        check_size(len(marks), len(rows), grid.name)
+        erc = ERC(w, l, len(marks), input if lead else f"row {number}", winner, loser)
+        (assumed if is_assumed(erc) else ercs).append(erc)
+        if len(ercs) + len(assumed) > most:
+            with placed(grid.place(number)):
+                check_size(len(marks), most + 1)
     return Analysis(layout.constraints, ercs=tuple(ercs), assumed=tuple(assumed))
 
 

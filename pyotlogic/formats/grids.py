@@ -1,16 +1,15 @@
 """Rows of cells, from delimited text, a workbook, a data frame or Python rows."""
 
 import csv
-import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
-from pyotlogic.errors import InputError, suggestion
-from pyotlogic.formats.text import shown
+from pyotlogic.errors import InputError
+from pyotlogic.formats.text import File, decode, name_of, read_bytes, shown
 from pyotlogic.progress import check_time
 
 # A row's number, as an editor or a spreadsheet shows it, and its cells.
@@ -27,13 +26,32 @@ class Grid:
     name: str
     rows: Iterator[Row]
     separator: str = ""
+    # The empty columns to the left of a table in a workbook.
+    margin: int = 0
 
     def place(self, row: int, column: int | None = None, heading: str = "") -> str:
-        across = "" if column is None else f", column {column + 1}"
+        across = "" if column is None else f", column {self.margin + column + 1}"
         return f"{self.name}, row {row}{across}" + (f" ({shown(heading)})" if heading else "")
 
 
-def from_text(text: str, name: str) -> Grid:
+def opened(file: File, sheet: str | None = None) -> str | Grid:
+    """The text of a file, or the rows of a workbook."""
+    name, data = name_of(file), read_bytes(file)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from pyotlogic.formats.workbooks import sheet_rows
+
+        rows, name, margin = sheet_rows(data, name, sheet)
+        return replace(from_rows(rows, name), margin=margin)
+    if data.startswith(b"ooBinaryFile"):
+        raise InputError(f'{name}: this is a binary Praat file. In Praat, choose "Save as text file".')
+    if sheet is not None:
+        raise InputError(f"{name}: this is not a workbook, so it has no sheet {shown(sheet)}.")
+    return decode(data, name)
+
+
+def as_grid(text: str | Grid, name: str) -> Grid:
+    if isinstance(text, Grid):
+        return text
     separator = _separator(text)
     quoting = True
     if separator == "\t" and '"' in text:
@@ -52,26 +70,6 @@ def from_rows(rows: Any, name: str) -> Grid:
     if not isinstance(rows, Iterable) or isinstance(rows, Mapping):
         raise InputError(f"Give a path, a stream, rows or a data frame, not {type(rows).__name__}.")
     return Grid(name, _filled(_texts(rows, name)))
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
-def from_workbook(data: bytes, name: str, sheet: str | None) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if sheet is not None and sheet not in book.sheet_names:
-            raise InputError(
-                f"{name}: no sheet is called {shown(sheet)}.{suggestion(sheet, book.sheet_names)}"
-            )
-        page = book.get_sheet_by_index(0) if sheet is None else book.get_sheet_by_name(sheet)
-        rows = page.to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise InputError(f"{name}: this binary file is not a workbook that can be read: {error}.") from error
-    return from_rows(rows, f"{name}, sheet {shown(page.name)}" if len(book.sheet_names) > 1 else name)
 
 
 def _separator(text: str) -> str:
@@ -101,7 +99,8 @@ def _split(text: str, name: str, separator: str, quoting: bool) -> Iterator[Row]
             yield number, cells
     except csv.Error as error:
         raise InputError(
-            f"{name}, row {number + 1}: a cell is too long, or opens a quotation mark and does not end with one."
+            f"{name}, row {number + 1}: a cell opens a quotation mark and does not end with one, "
+            "or is too long."
         ) from error
 
 

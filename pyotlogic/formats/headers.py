@@ -3,17 +3,21 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 
 from pyotlogic.errors import InputError, suggestion
 from pyotlogic.formats.grids import Grid, Row
 from pyotlogic.formats.limits import check_size
 from pyotlogic.formats.numbers import is_count
-from pyotlogic.formats.text import label, shown
+from pyotlogic.formats.text import label, placed, shown
 from pyotlogic.model.constraints import Constraint
 
 INPUT = re.compile(r"inputs?|ur|underlying(?:[ _.]?(?:form|representation))?", re.IGNORECASE)
 OUTPUT = re.compile(r"outputs?|sr|cand(?:idates?)?|(?:surface|overt)(?:[ _.]?form)?", re.IGNORECASE)
+FREQUENCY = re.compile(
+    r"[pnf#%☞]|(?!\*).*(?:freq|prob|count|token|obs(?:erved|$)|winner|optim|percent|proportion).*",
+    re.IGNORECASE,
+)
 WINNER = re.compile(r"winners?|optimum", re.IGNORECASE)
 LOSER = re.compile(r"losers?|(?:winners?|w) ?[~∼] ?(?:losers?|l)", re.IGNORECASE)
 MARKS = frozenset("WLEwle")
@@ -84,7 +88,7 @@ class ConstraintColumns:
             if cells[column].strip() and column not in self.dropped:
                 raise InputError(
                     f"{grid.place(number, column)}: {shown(cells[column])} is in a column that has no name. "
-                    f"Name the column, or leave it out with --drop {column + 1}."
+                    f"Name the column, or leave it out with --drop {grid.margin + column + 1}."
                 )
 
 
@@ -97,7 +101,8 @@ def constraint_columns(
     dropped = {column for word in drop for column in _columns_called(label(word), headings, grid)}
     kept = {column: pair for column, pair in headings.items() if column not in dropped}
     named = {column: pair for column, pair in kept.items() if any(pair)}
-    check_size(len(named), 0, grid.place(header.row))
+    with placed(grid.place(header.row)):
+        check_size(len(named), 0)
     if not named:
         raise InputError(f"{grid.place(header.row)}: the header names no constraint.")
     constraints: dict[str, Constraint] = {}
@@ -116,8 +121,8 @@ def _columns_called(word: str, headings: dict[int, tuple[str, str]], grid: Grid)
     for side in (0, 1):
         if columns := [column for column, pair in headings.items() if pair[side] == word]:
             return columns
-    if re.fullmatch("[0-9]{1,5}", word) and int(word) > min(headings, default=0):
-        return [int(word) - 1]
+    if re.fullmatch("[0-9]{1,5}", word) and int(word) - grid.margin > min(headings, default=0):
+        return [int(word) - grid.margin - 1]
     known = [name for name, _ in headings.values() if name]
     raise InputError(f"{grid.name}: there is no constraint {shown(word)} to drop.{suggestion(word, known)}")
 
@@ -139,7 +144,7 @@ def _leaves_room(cells: list[str]) -> bool:
 
 
 def _start(rows: list[list[str]], grid: Grid) -> int:
-    """The first row of the header. Titles may hold separators, so a sure sign counts for more than a place."""
+    """The first row of the header. Titles may hold separators, so sure signs come first."""
     wide = None
     for index, cells in enumerate(rows):
         if _names_roles(cells) or _leaves_room(cells):
@@ -151,7 +156,7 @@ def _start(rows: list[list[str]], grid: Grid) -> int:
     if wide is not None:
         return wide
     # A comparative tableau of one or two constraints.
-    for index, (cells, below) in enumerate(zip(rows, rows[1:], strict=False)):
+    for index, (cells, below) in enumerate(pairwise(rows)):
         if is_name(cells[-1]) and below[-1] in MARKS and len(below) <= len(cells):
             return index
     raise InputError(
@@ -161,6 +166,8 @@ def _start(rows: list[list[str]], grid: Grid) -> int:
 
 
 def _continues(above: list[str], cells: list[str]) -> bool:
+    if _find(above, LOSER) is not None and MARKS.issuperset(filter(None, cells[3:])):
+        return False
     if _names_roles(above):
         return _leaves_room(cells) or cells[:3] == above[:3]
     return _leaves_room(cells) or _names_roles(cells) or (len(cells) > 3 and all(map(is_name, cells[1:])))

@@ -3,6 +3,7 @@
 from pyotlogic.errors import InputError
 
 MOST_BYTES = 200_000_000
+MOST_UNPACKED_BYTES = 1_000_000_000
 MOST_CONSTRAINTS = 2_000
 MOST_CANDIDATES = 1_000_000
 MOST_CANDIDATES_PER_INPUT = 50_000
@@ -12,13 +13,17 @@ MOST_VIOLATIONS = 1_000_000
 MOST_FREQUENCY = 10**15
 
 
-def check_limit(count: float, most: int, what: str, place: str) -> None:
+def check_limit(count: float, most: int, what: str) -> None:
     if count > most:
-        raise InputError(f"{place}: past the limit of {most:,} {what}.")
+        raise InputError(f"past the limit of {most:,} {what}.")
 
 
-def check_size(constraints: int, rows: int, place: str) -> None:
+def check_size(constraints: int, rows: int) -> None:
     """Refuse too many constraints, too many candidates or ERCs, or too many of both together."""
-    check_limit(constraints, MOST_CONSTRAINTS, "constraints", place)
-    check_limit(rows, MOST_CANDIDATES, "candidates or ERCs", place)
-    check_limit(constraints * rows, MOST_CELLS, "cells (rows times constraints)", place)
+    check_limit(constraints, MOST_CONSTRAINTS, "constraints")
+    check_limit(rows, MOST_CANDIDATES, "candidates or ERCs")
+    check_limit(constraints * rows, MOST_CELLS, "cells (rows times constraints)")
+
+
+def most_rows(constraints: int) -> int:
+    return min(MOST_CANDIDATES, MOST_CELLS // constraints)

@@ -1,39 +1,64 @@
 """Read any table. Formats are told apart by their content, never by the name of the file."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyotlogic.formats import grids
+from pyotlogic.errors import InputError
 from pyotlogic.formats.comparative import is_comparative, read_comparative
+from pyotlogic.formats.grids import Grid, as_grid, from_rows, opened
 from pyotlogic.formats.headers import split_header
+from pyotlogic.formats.praat_tokens import is_praat
 from pyotlogic.formats.signs import Signs
-from pyotlogic.formats.text import decode, name_of, read_bytes
+from pyotlogic.formats.text import name_of
 from pyotlogic.formats.violation_tables import read_violations
 from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.settings import one_of
+
+_JSON = re.compile(r'\s*{\s*"')
 
 
 def read(
-    source: Any, *, sheet: str | None = None, drop: Sequence[str] = (), signs: Signs | None = None
+    source: Any, *, sheet: str | None = None, drop: Sequence[str] = (), signs: Signs | str | None = None
 ) -> Analysis:
     """The analysis in a file, a binary stream, rows of cells or a data frame."""
     is_path = isinstance(source, str | os.PathLike)
-    name = "the table"
-    if is_path or hasattr(source, "read"):
-        name, data = name_of(source), read_bytes(source)
-        grid = (
-            grids.from_workbook(data, name, sheet)
-            if grids.is_workbook(data)
-            else grids.from_text(decode(data, name), name)
-        )
+    content: str | Grid
+    if is_path or (hasattr(source, "read") and not hasattr(source, "columns")):
+        name, content = name_of(source), opened(source, sheet)
     else:
-        grid = grids.from_rows(source, name)
-    header, body = split_header(grid)
-    analysis = (
-        read_comparative(header, body, drop)
-        if is_comparative(header)
-        else read_violations(header, body, drop, signs)
-    )
-    return replace(analysis, name=name, sources=(Path(source),) if is_path else ())
+        name = "the table"
+        content = from_rows(source, name)
+    if isinstance(content, str) and (is_praat(content) or _JSON.match(content)):
+        if drop or signs:
+            raise InputError(f"{name}: --drop and --signs are for tables. Convert this file to one first.")
+        analysis = _structured(content, name)
+    else:
+        header, body = split_header(as_grid(content, name))
+        if is_comparative(header):
+            analysis = read_comparative(header, body, drop)
+        else:
+            analysis = read_violations(header, body, drop, one_of(Signs, signs) if signs else None)
+    return replace(analysis, name=name, sources=(Path(source),) if is_path else _behind(source))
+
+
+def _structured(text: str, name: str) -> Analysis:
+    if _JSON.match(text):
+        from pyotlogic.formats.json_files import read_json
+
+        return read_json(text, name)
+    from pyotlogic.formats.praat_reading import read_grammar
+
+    return read_grammar(text, name)
+
+
+def _behind(stream: Any) -> tuple[Path, ...]:
+    """The file that a stream comes from, which `convert - table.txt < table.txt` must not overwrite."""
+    try:
+        name = stream.name if Path(stream.name).is_file() else f"/dev/fd/{stream.fileno()}"
+        return (Path(name).resolve(),) if Path(name).is_file() else ()
+    except (AttributeError, OSError, TypeError):
+        return ()

@@ -2,7 +2,8 @@
 
 import os
 import unicodedata
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -11,6 +12,15 @@ from pyotlogic.files import StrPath
 from pyotlogic.formats.limits import MOST_BYTES, check_limit
 
 File = StrPath | IO[bytes]
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a place before the cause of any `InputError` in the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
 
 
 def name_of(file: File) -> str:
@@ -32,7 +42,8 @@ def read_bytes(file: File) -> bytes:
         raise InputError(f"{name}: this is a folder, not a file.") from error
     except (OSError, ValueError) as error:
         raise InputError(f"{name}: cannot be read: {getattr(error, 'strerror', None) or error}.") from error
-    check_limit(len(data), MOST_BYTES, "bytes in a file", name)
+    with placed(name):
+        check_limit(len(data), MOST_BYTES, "bytes in a file")
     return data.encode() if isinstance(data, str) else data
 
 
@@ -40,7 +51,10 @@ def decode(data: bytes, name: str) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text, with every line ending in a line feed."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Its statistics take IPA for noise, so it gets no sample to go by and the first valid encoding wins.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=1e9
+    ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{name}: this is a binary file, or text in an unknown encoding. Save it as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

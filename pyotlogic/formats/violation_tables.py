@@ -8,24 +8,29 @@ from operator import itemgetter
 
 from pyotlogic.errors import InputError
 from pyotlogic.formats.assembly import tableau, without_signs
-from pyotlogic.formats.grids import Grid
-from pyotlogic.formats.headers import INPUT, OUTPUT, ConstraintColumns, Header, constraint_columns, is_name
-from pyotlogic.formats.limits import MOST_CANDIDATES, MOST_CELLS, check_size
+from pyotlogic.formats.grids import Grid, Row
+from pyotlogic.formats.headers import (
+    FREQUENCY,
+    INPUT,
+    OUTPUT,
+    ConstraintColumns,
+    Header,
+    constraint_columns,
+    is_name,
+)
+from pyotlogic.formats.limits import check_size, most_rows
 from pyotlogic.formats.numbers import HANDS, Counts, Frequencies
 from pyotlogic.formats.signs import Signs
-from pyotlogic.formats.text import label, shown
+from pyotlogic.formats.text import label, placed, shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.constraints import Constraint, Kind
 from pyotlogic.model.tableaux import Candidate
 
-FREQUENCY = re.compile(
-    r"[pnf#%☞]|(?!\*).*(?:freq|prob|count|token|obs(?:erved|$)|winner|optim|percent|proportion).*",
-    re.IGNORECASE,
-)
 _PLAINLY_FREQUENCY = re.compile(r"freq(?:uency)?|prob(?:ability)?|counts?|p", re.IGNORECASE)
 _HIDDEN = re.compile(r"hr|hidden(?:[ _.]?(?:structure|representation|form))?", re.IGNORECASE)
 _MARKEDNESS = re.compile(
-    r"\*|M:|No[-A-Z_ ]|(?i:Ons|NoCoda|Align|Agree|Parse|F(?:oo)?t-?Bin|OCP|Non-?Fin|WSP|SWP|Iamb|Troch|C(?:on)?\d)"
+    r"\*|M:|No[-A-Z_ ]|(?i:Ons|NoCoda|Align|Agree|Parse|"
+    r"F(?:oo)?t-?Bin|OCP|Non-?Fin|WSP|SWP|Iamb|Troch|C(?:on)?\d)"
 )
 
 # A row's number, its input cell, and its candidate unless the input has the row to itself.
@@ -57,9 +62,10 @@ def read_violations(header: Header, grid: Grid, drop: Sequence[str], signs: Sign
     entries = list(_entries(header, grid, roles, layout, counts))
     if not entries:
         raise InputError(f"{grid.place(header.row)}: there are no candidates below the header.")
-    tableaux = tuple(
-        tableau(input, rows, grid.place(number)) for number, input, rows in _groups(entries, grid)
-    )
+    tableaux = []
+    for number, input, candidates in _groups(entries, grid):
+        with placed(grid.place(number)):
+            tableaux.append(tableau(input, candidates))
     notes = []
     if (
         roles.frequency is not None
@@ -67,7 +73,7 @@ def read_violations(header: Header, grid: Grid, drop: Sequence[str], signs: Sign
         and not FREQUENCY.fullmatch(name)
     ):
         notes.append(f"The column {shown(name)} is read as the frequencies, not as a constraint.")
-    analysis = Analysis(layout.constraints, tableaux, notes=tuple(notes))
+    analysis = Analysis(layout.constraints, tuple(tableaux), notes=tuple(notes))
     if min(counts.values(), default=0) >= 0:
         return analysis
     if signs is None and max(counts.values()) > 0:
@@ -104,7 +110,7 @@ def _entries(
     adjacent = columns[-1] - columns[0] == len(columns) - 1
     marks = itemgetter(slice(columns[0], columns[-1] + 1)) if adjacent else itemgetter(*columns)
     count, frequencies = counts.__getitem__, Frequencies(grid.separator)
-    most = min(MOST_CANDIDATES, MOST_CELLS // len(columns))
+    most = most_rows(len(columns))
     # In a staircase an overt form has a row to itself, above those of its parses.
     staircase = roles.parse is not None and any(len(cells) == 1 for cells in header.sample[:1])
     form, share, bare, total = "", 0.0, 0, 0
@@ -118,9 +124,10 @@ def _entries(
             frequency = 0 if roles.frequency is None else frequencies[cells[roles.frequency]]
             violations = tuple(map(count, marks(cells)))
         except InputError:
-            raise _bad_cell(
-                row, header, grid, {roles.frequency: frequencies} | dict.fromkeys(columns, counts)
-            ) from None
+            readers: dict[int, Counts | Frequencies] = dict.fromkeys(columns, counts)
+            if roles.frequency is not None:
+                readers[roles.frequency] = frequencies
+            raise _bad_cell(row, header, grid, readers) from None
         if bare and (input or output):
             break
         if output and output[0] in HANDS:
@@ -143,19 +150,17 @@ def _entries(
             bare = 0
             yield number, input, Candidate(form, violations, frequency or share, parse)
             if (total := total + 1) > most:
-                check_size(len(columns), total, grid.place(number))
+                with placed(grid.place(number)):
+                    check_size(len(columns), total)
     if bare:
         raise InputError(f"{grid.place(bare)}: no parses follow the form {shown(form)}.")
 
 
-def _bad_cell(
-    row: tuple[int, list[str]], header: Header, grid: Grid, readers: dict[int | None, dict[str, float]]
-) -> InputError:
+def _bad_cell(row: Row, header: Header, grid: Grid, readers: dict[int, Counts | Frequencies]) -> InputError:
     number, cells = row
-    for column, reader in readers.items():
+    for column, reader in sorted(readers.items()):
         try:
-            if column is not None:
-                reader[cells[column]]
+            reader[cells[column]]
         except InputError as error:
             name = "".join(header.names[column : column + 1])
             text = isinstance(reader, Counts) and all(map(is_name, header.column(column)))
@@ -191,7 +196,7 @@ def _groups(entries: list[_Entry], grid: Grid) -> list[_Group]:
 
 
 def _refuse_scattered(groups: list[_Group], grid: Grid) -> None:
-    """An input may have a second tableau, but the pieces of a table sorted by another column are no tableaux."""
+    """An input may have a second tableau, but sorting by another column leaves mere pieces of one."""
     latest: dict[str, _Group] = {}
     for group in groups:
         number, input, candidates = group
@@ -217,7 +222,7 @@ def _mixed_signs(entries: list[_Entry], layout: ConstraintColumns, grid: Grid) -
     number, count = next((n, violations[index]) for n, violations in rows if sign * violations[index] > 0)
     name = layout.constraints[index].name
     return InputError(
-        f"{grid.place(number, layout.columns[index], name)}: {count} is {'negative' if sign < 0 else 'positive'}, "
-        f"and other violations are not. Leave the column out with --drop {shown(name)}, or say what the signs "
-        f"mean with --signs {'|'.join(Signs)}."
+        f"{grid.place(number, layout.columns[index], name)}: {count} is "
+        f"{'negative' if sign < 0 else 'positive'}, and other violations are not. Leave the column out with "
+        f"--drop {shown(name)}, or say what the signs mean with --signs {'|'.join(Signs)}."
     )

@@ -1,0 +1,166 @@
+"""An analysis as JSON: the one format that holds all of it."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.assembly import tableau
+from pyotlogic.formats.limits import MOST_FREQUENCY, MOST_VIOLATIONS, check_size
+from pyotlogic.formats.numbers import tidy
+from pyotlogic.formats.strategies import RankingValues, Strategy
+from pyotlogic.formats.text import label, placed, shown
+from pyotlogic.formats.toml_files import validated
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.constraints import Constraint, Kind
+from pyotlogic.model.ercs import ERC
+from pyotlogic.model.results import plain
+from pyotlogic.model.tableaux import Candidate
+
+# The constraint makes pydantic refuse a lone surrogate, which could not be printed.
+_Text = Annotated[str, StringConstraints(min_length=0)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class _Constraint(_Part):
+    name: Annotated[str, StringConstraints(min_length=1, strip_whitespace=True)]
+    kind: Kind | None = None
+    abbreviation: _Text = ""
+
+
+class _Candidate(_Part):
+    output: _Text
+    violations: list[Annotated[float, Field(ge=0, le=MOST_VIOLATIONS)]]
+    frequency: Annotated[float, Field(ge=0, le=MOST_FREQUENCY)] = 0
+    parse: _Text | None = None
+
+
+class _Tableau(_Part):
+    input: _Text
+    candidates: list[_Candidate]
+
+
+class _Row(_Part):
+    erc: _Text
+    input: _Text = ""
+    winner: _Text = ""
+    loser: _Text = ""
+    winner_parse: _Text | None = None
+    loser_parse: _Text | None = None
+
+
+class _File(_Part):
+    version: Literal[1]
+    constraints: Annotated[list[_Constraint], Field(min_length=1)]
+    # Each is checked by itself, so that a large file is not held twice.
+    tableaux: list[dict[str, Any]] = []
+    ercs: list[_Row] = []
+    assumed: list[_Row] = []
+    specific: list[tuple[_Text, _Text]] | None = None
+    strategy: Strategy = Strategy.OT
+    values: dict[str, float] | None = None
+    notes: list[_Text] = []
+
+
+def parsed(text: str, name: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name}: not valid JSON: {error}.") from error
+
+
+def read_json(text: str, name: str) -> Analysis:
+    keys = parsed(text, name)
+    if "version" not in keys:
+        raise InputError(f'{name}: the key "version" is missing. Only JSON that convert writes can be read.')
+    file = validated(_File, keys, name)
+    size = len(file.constraints)
+    tableaux = []
+    total = len(file.ercs)
+    for number, fields in enumerate(file.tableaux, 1):
+        place = f"{name}, tableau {number}"
+        given = validated(_Tableau, fields, place)
+        with placed(place):
+            check_size(size, total := total + len(given.candidates))
+            tableaux.append(tableau(label(given.input), [_candidate(c, size) for c in given.candidates]))
+    with placed(name):
+        check_size(size, total)
+        bare = Analysis(tuple(map(_constraint, file.constraints)))
+        if twice := [name for name in bare.names if bare.names.count(name) > 1]:
+            raise InputError(f"two constraints are called {shown(twice[0])}.")
+        column = bare.notation.constraint
+        values = (
+            None
+            if file.values is None
+            else RankingValues(bare.notation.weights(file.values).values, file.strategy)
+        )
+        return Analysis(
+            bare.constraints,
+            tuple(tableaux),
+            tuple(_erc(row, size) for row in file.ercs),
+            tuple(_erc(row, size) for row in file.assumed),
+            None if file.specific is None else tuple((column(a), column(b)) for a, b in file.specific),
+            None if values is None else values.grammar(),
+            values,
+            notes=tuple(file.notes),
+        )
+
+
+def json_text(analysis: Analysis) -> str:
+    """One object, with a line for each constraint, tableau and row."""
+    specific = analysis.declared_specific
+    keys: dict[str, Any] = {
+        "version": 1,
+        "constraints": [
+            {"name": c.name, "kind": c.kind, "abbreviation": c.abbreviation} for c in analysis.constraints
+        ],
+        "specific": None if specific is None else [[analysis.names[c] for c in pair] for pair in specific],
+        "assumed": plain(analysis.assumed),
+        "notes": list(analysis.notes),
+        "tableaux": [
+            {"input": t.input, "candidates": list(map(_fields, t.candidates))} for t in analysis.tableaux
+        ],
+        "ercs": plain(analysis.ercs),
+    }
+    if isinstance(analysis.values, RankingValues):
+        keys |= {"strategy": analysis.values.strategy, "values": analysis.values}
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+
+    def spread(value: Any) -> str:
+        if value and isinstance(value, list):
+            return "[\n  " + ",\n  ".join(map(encode, value)) + "\n]"
+        return encode(value)
+
+    return "{\n" + ",\n".join(f'"{key}": {spread(value)}' for key, value in keys.items()) + "\n}\n"
+
+
+def _fields(c: Candidate) -> dict[str, Any]:
+    return {"output": c.output, "parse": c.parse, "frequency": c.frequency, "violations": c.violations}
+
+
+def _constraint(given: _Constraint) -> Constraint:
+    name = label(given.name)
+    return Constraint(name, given.kind or Constraint.named(name).kind, label(given.abbreviation))
+
+
+def _candidate(given: _Candidate, size: int) -> Candidate:
+    if len(given.violations) != size:
+        raise InputError(
+            f"{shown(given.output)} has {len(given.violations)} violations for {size} constraints."
+        )
+    whole = all(map(float.is_integer, given.violations))
+    violations = tuple(map(int if whole else tidy, given.violations))
+    return Candidate(
+        label(given.output), violations, tidy(given.frequency), given.parse and label(given.parse)
+    )
+
+
+def _erc(row: _Row, size: int) -> ERC:
+    if len(row.erc) != size:
+        raise InputError(f"{shown(row.erc)} has {len(row.erc)} marks for {size} constraints.")
+    marks = ERC.parse(row.erc)
+    return ERC(marks.w, marks.l, size, row.input, row.winner, row.loser, row.winner_parse, row.loser_parse)

@@ -1,0 +1,148 @@
+"""Observed forms that are kept apart from the tableaux, matched whole to their candidates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from pyotlogic.errors import InputError, suggestion
+from pyotlogic.formats.numbers import tidy
+from pyotlogic.formats.text import shown
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.tableaux import Candidate, Tableau
+
+ARROW = r" \-> "
+
+_ARROWS = re.compile(r"\\->|→")
+_FAITHFUL = "An observed form that several inputs could give is counted for the input that it equals."
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    place: str
+    # None where only the overt form was heard.
+    input: str | None
+    output: str
+    count: float
+
+
+def around_arrow(text: str) -> tuple[str, str] | None:
+    """The two sides of a label with one arrow."""
+    sides = _ARROWS.split(text)
+    if len(sides) == 2 and all(map(str.strip, sides)):
+        return sides[0].strip(), sides[1].strip()
+    return None
+
+
+def is_input(text: str, input: str) -> bool:
+    return _bare(text) == _bare(input)
+
+
+def praat_label(candidate: Candidate) -> str:
+    return candidate.output if candidate.parse is None else candidate.output + ARROW + candidate.parse
+
+
+def with_observations(analysis: Analysis, observations: Iterable[Observation], name: str) -> Analysis:
+    """The analysis with these frequencies in place of its own. A count of 0 observes nothing."""
+    heard = [observation for observation in observations if observation.count]
+    index = _Index(analysis.tableaux)
+    if (
+        heard
+        and not any(map(index.matches, heard))
+        and any(c.parse for t in index.tableaux for c in t.candidates)
+    ):
+        # Data that name whole structures leave nothing hidden.
+        for spell in (praat_label, lambda candidate: candidate.label):
+            whole = _Index([_respelled(t, [spell(c) for c in t.candidates]) for t in analysis.tableaux])
+            if any(map(whole.matches, heard)):
+                index = whole
+                break
+    frequencies: list[dict[str, float]] = [{} for _ in index.tableaux]
+    notes = dict.fromkeys(analysis.notes)
+    for observation in heard:
+        matches = index.matches(observation)
+        if not matches:
+            raise InputError(f"{name}, {observation.place}: {index.mismatch(observation)}")
+        inputs = list(dict.fromkeys(index.tableaux[number].input for number, _ in matches))
+        if len(inputs) > 1:
+            matches = [(n, form) for n, form in matches if is_input(form, index.tableaux[n].input)]
+            notes[_FAITHFUL] = None
+        if len({index.tableaux[number].input for number, _ in matches}) != 1:
+            raise InputError(
+                f"{name}, {observation.place}: {shown(observation.output)} is a candidate for both "
+                f"{shown(inputs[0])} and {shown(inputs[1])}. List each form with its input."
+            )
+        for number, form in matches:
+            frequencies[number][form] = tidy(frequencies[number].get(form, 0) + observation.count)
+    tableaux = tuple(map(Tableau.with_frequencies, index.tableaux, frequencies))
+    return replace(analysis, tableaux=tableaux, notes=tuple(notes))
+
+
+def _bare(text: str) -> str:
+    """A form without the slashes, bars or brackets around it."""
+    return text[1:-1] if len(text) > 2 and text[0] + text[-1] in ("//", "||", "[]") else text
+
+
+def _respelled(tableau: Tableau, labels: list[str]) -> Tableau:
+    pairs = zip(labels, tableau.candidates, strict=True)
+    return Tableau(tableau.input, tuple(Candidate(label, c.violations) for label, c in pairs))
+
+
+class _Index:
+    """The tableaux in which each form is a candidate."""
+
+    def __init__(self, tableaux: Sequence[Tableau]) -> None:
+        self.tableaux = tableaux
+        self._forms: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+        self._inputs: dict[str, list[Tableau]] = defaultdict(list)
+        self._spellings: dict[str, str] = {}
+        for number, tableau in enumerate(tableaux):
+            others = self._inputs[tableau.input]
+            # An exact copy of a tableau would count each token twice.
+            if others and _content(others[0]) == _content(tableau):
+                continue
+            others.append(tableau)
+            self._spellings.setdefault(_bare(tableau.input), tableau.input)
+            for form in {candidate.output for candidate in tableau.candidates}:
+                self._forms[tableau.input, form].append(number)
+                self._forms[None, form].append(number)
+
+    def matches(self, observation: Observation) -> list[tuple[int, str]]:
+        """The tableaux, each with the overt form, that an observation could belong to."""
+        readings = [(observation.input, observation.output)]
+        if observation.input is None and (arrow := _ARROWS.search(observation.output)):
+            readings.append(
+                (observation.output[: arrow.start()].strip(), observation.output[arrow.end() :].strip())
+            )
+        for input, form in readings:
+            if numbers := self._forms.get((input and self._input(input), form)):
+                return [(number, form) for number in numbers]
+        return []
+
+    def mismatch(self, observation: Observation) -> str:
+        form = observation.output
+        if observation.input is None:
+            known = (output for _, output in self._forms)
+            return f"the observed form {shown(form)} matches no candidate.{_nearest(form, known)}"
+        input = self._input(observation.input)
+        if input not in self._inputs:
+            return (
+                f"the observed form {shown(form)} has the input {shown(input)}, which has no tableau."
+                f"{_nearest(input, self._inputs)}"
+            )
+        known = (c.output for tableau in self._inputs[input] for c in tableau.candidates)
+        return (
+            f"the observed form {shown(form)} matches no candidate for {shown(input)}.{_nearest(form, known)}"
+        )
+
+    def _input(self, text: str) -> str:
+        return text if text in self._inputs else self._spellings.get(_bare(text), text)
+
+
+def _content(tableau: Tableau) -> list[tuple[str, tuple[float, ...]]]:
+    return [(praat_label(candidate), candidate.violations) for candidate in tableau.candidates]
+
+
+def _nearest(word: str, known: Iterable[str]) -> str:
+    return suggestion(word, islice(known, 5000))

@@ -1,0 +1,90 @@
+"""Praat's text files are a stream of tokens, so one tokenizer reads the long and the short form."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.numbers import Counts, checked_violations
+from pyotlogic.formats.text import label, shown
+
+_HEADER = re.compile(r'^\s*(?:File type\s*=\s*)?"ooTextFile(?: short)?"\s', re.MULTILINE)
+# Comments, and words that begin no token, are skipped.
+_TOKEN = re.compile(
+    r"""(?: \s++ | ![^\n]*+ | (?!\.[0-9]) [^\s"<0-9+-] \S*+ )*+
+        (?: (?P<string>"(?:[^"]++|"")*+") | (?P<unclosed>") | (?P<enumeration><[^\s>]*+>?)
+          | (?P<number>[^\s!]++) | (?P<end>\Z) )""",
+    re.VERBOSE,
+)
+_DECIMAL = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?")
+_PLAIN_COUNTS = re.compile(r"[ \t0-9]*+(?=[\n!])")
+_MISCOUNTED = "A count in the file may disagree with what follows it."
+
+
+def is_praat(text: str) -> bool:
+    return bool(_HEADER.search(text[:500]))
+
+
+class Tokens:
+    def __init__(self, text: str, name: str) -> None:
+        self._name = name
+        self._text = text
+        self._start = self._end = 0
+        self._counts = Counts("")
+        # Whether any violation was negative.
+        self.rewards = False
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Put the line of the last token before the cause of any `InputError` in the block."""
+        try:
+            yield
+        except InputError as error:
+            line = self._text.count("\n", 0, self._start) + 1
+            raise InputError(f"{self._name}, line {line}: {error}") from error
+
+    def string(self, what: str) -> str:
+        return label(self._next("string", f"{what} in quotation marks")[1:-1].replace('""', '"'))
+
+    def enumeration(self, what: str) -> str:
+        return self._next("enumeration", what).strip("<>")
+
+    def number(self, what: str) -> float:
+        text = self._next("number", what)
+        if parts := _NUMBER.fullmatch(text):
+            divisor = 100 if parts[3] else float(parts[2] or 1)
+            if divisor and math.isfinite(number := float(parts[1]) / divisor):
+                return number
+        raise InputError(f"expected {what}, but {shown(text)} is not a number.")
+
+    def count(self, what: str) -> int:
+        number = self.number(what)
+        if number < 0 or number % 1:
+            raise InputError(f"expected {what}, but found {number:g}. {_MISCOUNTED}")
+        return int(number)
+
+    def violations(self, size: int) -> tuple[float, ...]:
+        # Most of a large grammar is lines of plain counts, which need not be taken one by one.
+        if (line := _PLAIN_COUNTS.match(self._text, self._end)) and len(words := line[0].split()) == size:
+            self._end = line.end()
+            return tuple(map(self._counts.__getitem__, words))
+        counts = tuple(checked_violations(self.number(f"{size} violation counts")) for _ in range(size))
+        self.rewards |= min(counts, default=0) < 0
+        return counts
+
+    def finish(self) -> None:
+        self._next("end", "the end of the file")
+
+    def _next(self, kind: str, what: str) -> str:
+        token = _TOKEN.match(self._text, self._end)
+        assert token and token.lastgroup
+        found = token.lastgroup
+        self._start, self._end = token.span(found)
+        if found == kind:
+            return token[kind]
+        if found == "unclosed":
+            raise InputError("a quotation mark is never closed.")
+        instead = "the file ends" if found == "end" else f"found {shown(token[found].strip(chr(34)))}"
+        raise InputError(f"expected {what}, but {instead}. {_MISCOUNTED}")
