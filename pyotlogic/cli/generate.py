@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import pyotlogic
 from pyotlogic.cli.shared import question
+from pyotlogic.formats.targets import Format
 from pyotlogic.model.results import Result
 
 
@@ -16,7 +17,7 @@ def command(
         Path, Argument(metavar="SPEC", help="A TOML description of inputs, GEN and constraints.")
     ],
     out: Annotated[Path | None, Option("--output", "-o", metavar="OUT", help="The table to write.")] = None,
-    to: Annotated[str | None, Option(metavar="FORMAT", help="Its format, as for convert.")] = None,
+    to: Annotated[Format | None, Option(case_sensitive=False, help="Its format, as for convert.")] = None,
 ) -> Result:
     """Make tableaux from a description and a word list."""
     return pyotlogic.generate(spec, out, to=to)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyotlogic.errors import InputError
-from pyotlogic.generation.description import Definition, Description, at
+from pyotlogic.formats.text import placed
+from pyotlogic.generation.description import Definition, Description
 from pyotlogic.generation.inventory import Bundle, Inventory, Sound, normal
 from pyotlogic.generation.syllables import changed
 from pyotlogic.generation.words import LONGEST_WORD
@@ -40,7 +41,7 @@ class Con:
         constraints: dict[str, Constraint] = {}
         for column, (written, definition) in enumerate(description.constraints.items()):
             name = normal(written).strip()
-            with at(f'constraints, "{name}"'):
+            with placed(f'constraints, "{name}"'):
                 if not name or name in constraints:
                     raise InputError("each constraint needs a name of its own.")
                 if definition.pattern:

@@ -1,12 +1,9 @@
 """The TOML description of a system: its inputs, its GEN and its constraints."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from pyotlogic.errors import InputError
 from pyotlogic.formats.toml_files import Section
 
 MOST_CHANGES = 10
@@ -93,12 +90,3 @@ class Description(Section):
         if self.candidates.feet and (self.segments or self.features):
             raise ValueError('a system with "feet" is made of L and H, so it has no [segments] or [features]')
         return self
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Put the place of a fault before its cause."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error

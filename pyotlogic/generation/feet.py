@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from pyotlogic.errors import InputError
+from pyotlogic.formats.text import placed
 from pyotlogic.generation.candidates import Form, Gen, Step, Template, stress_tags
-from pyotlogic.generation.description import Candidates, at
+from pyotlogic.generation.description import Candidates
 from pyotlogic.generation.inventory import STRESS_MARKS, Bundle, Inventory, Sound
 from pyotlogic.generation.words import Shape, Word, expand
 
@@ -16,7 +17,7 @@ class MetricalGen(Gen):
     """
 
     def __init__(self, settings: Candidates, inventory: Inventory) -> None:
-        with at("candidates, feet"):
+        with placed("candidates, feet"):
             feet = [_foot(shape, text) for text in settings.feet for shape in expand(text, inventory)]
         stray = (frozenset(map(Sound, inventory.segments)),)
         super().__init__([stray, *feet], budget=1)

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath, check_target
 from pyotlogic.formats import limits
+from pyotlogic.formats.targets import Format
+from pyotlogic.formats.text import placed
 from pyotlogic.formats.toml_files import read_toml, validated
 from pyotlogic.generation import candidates
 from pyotlogic.generation.candidates import Form, Gen, key
 from pyotlogic.generation.constraints import Con
-from pyotlogic.generation.description import Candidates, Description, at
+from pyotlogic.generation.description import Candidates, Description
 from pyotlogic.generation.feet import MetricalGen
 from pyotlogic.generation.inventory import Inventory
 from pyotlogic.generation.syllables import SegmentalGen
@@ -22,10 +24,14 @@ from pyotlogic.generation.word_lists import read_word_list
 from pyotlogic.generation.words import Spelling, words_of_shapes
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
+from pyotlogic.model.constraints import Constraint
 from pyotlogic.model.evaluation import contenders
 from pyotlogic.model.results import Answer
 from pyotlogic.model.tableaux import Candidate, Tableau
 from pyotlogic.progress import track
+
+if TYPE_CHECKING:
+    from pyotlogic.formats.converting import Converted
 
 MOST_GENERATED = 5_000_000
 _SAMPLE = 100
@@ -34,10 +40,10 @@ _BATCH = 20_000
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Generated(Answer):
-    """The tableaux of a description, as `analysis`."""
+    """The tableaux of a description, as `analysis`, and the file that they were `converted` to, if any."""
 
     dropped: int
-    written: Path | None
+    converted: "Converted | None"
 
     @property
     def candidates(self) -> int:
@@ -57,8 +63,7 @@ class Generated(Answer):
             "dropped": self.dropped,
             "constraints": [{"name": c.name, "kind": c.kind.value} for c in self.analysis.constraints],
             "specific": [[names[a], names[b]] for a, b in self.analysis.specific],
-            "written": self.written and str(self.written),
-        }
+        } | (self.converted.facts() if self.converted else {})
 
 
 @dataclass
@@ -69,7 +74,7 @@ class _Input:
     observed: dict[str, float] = field(default_factory=dict)
 
 
-def generate(spec: StrPath, out: StrPath | None = None, *, to: str | None = None) -> Generated:
+def generate(spec: StrPath, out: StrPath | None = None, *, to: Format | str | None = None) -> Generated:
     """Make the tableaux that the TOML file `spec` describes, and write them to `out` if that is given.
 
     `to` names the format of `out` where its suffix does not, as for `convert`.
@@ -87,7 +92,7 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: str | None = None
         check_target(out, sources)
     elif to is not None:
         raise InputError("A format was given, but no file to write.")
-    with at(spec):
+    with placed(str(spec)):
         inventory = Inventory(description)
         spelling = Spelling(inventory)
         con = Con(description, inventory)
@@ -97,8 +102,8 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: str | None = None
             else SegmentalGen(settings, inventory, spelling.separator, con.needs_input_positions)
         )
     inputs = _listed(words, spelling, gen) if words else {}
-    with at(spec):
-        with at("inputs, shapes"):
+    with placed(str(spec)):
+        with placed("inputs, shapes"):
             for word in words_of_shapes(description.inputs.shapes, inventory):
                 form, label = gen.input(word)
                 inputs.setdefault(form, _Input(form, label))
@@ -119,17 +124,24 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: str | None = None
         sources=sources,
         notes=tuple(_notes(settings, dropped)),
     )
-    if out is not None:
-        from pyotlogic.formats.converting import convert
+    return Generated(analysis, dropped, None if out is None else _write(analysis, out, to))
 
-        convert(analysis, out, to)
-    return Generated(analysis, dropped, None if out is None else Path(out))
+
+def _write(analysis: Analysis, out: StrPath, to: Format | str | None) -> "Converted":
+    from pyotlogic.formats.converting import convert
+
+    # A table tells kinds by names alone, so a name that suggests the wrong one gets a prefix.
+    constraints = tuple(
+        c if Constraint.named(c.name).kind is c.kind else replace(c, name=f"{c.kind[0].upper()}:{c.name}")
+        for c in analysis.constraints
+    )
+    return convert(replace(analysis, constraints=constraints), out, to)
 
 
 def _listed(path: Path, spelling: Spelling, gen: Gen) -> dict[Form, _Input]:
     inputs: dict[Form, _Input] = {}
     for place, word, output, frequency in track(read_word_list(path, spelling), "Reading words"):
-        with at(place):
+        with placed(place):
             form, label = gen.input(word)
             observed = inputs.setdefault(form, _Input(form, label)).observed
             if frequency:

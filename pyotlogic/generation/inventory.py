@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from pyotlogic.errors import InputError, suggestion
-from pyotlogic.generation.description import Description, at
+from pyotlogic.formats.text import placed
+from pyotlogic.generation.description import Description
 
 STRESS_MARKS = {"ˈ": 1, "'": 1, "’": 1, "ˌ": 2}
 _NAME = r"[^\s,\[\]().#ˈˌ]+"
@@ -70,7 +71,7 @@ class Inventory:
         self.features: dict[str, dict[str, str]] = {}
         self._consonants = Bundle(self.any.segments - self.vowels)
         self._names: dict[str, Bundle] = {}
-        with at("segments"):
+        with placed("segments"):
             if not self.vowels:
                 raise InputError("a system needs at least one vowel.")
             for segment in self.segments:
@@ -82,10 +83,10 @@ class Inventory:
             self._define_positions(_SYLLABLE_POSITIONS if listed else _FOOT_POSITIONS)
         self._classes = {*classes, *([] if listed else self.segments), *map(normal, description.classes)}
         for feature, values in description.features.items():
-            with at(f"features, {feature}"):
+            with placed(f"features, {feature}"):
                 self._define_feature(normal(feature), values)
         for name, members in description.classes.items():
-            with at(f"classes, {name}"):
+            with placed(f"classes, {name}"):
                 self._define(normal(name), Bundle(self.members(members)))
 
     def tokens(self, text: str) -> Iterator[str | Bundle]:

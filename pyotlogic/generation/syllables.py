@@ -8,8 +8,9 @@ from functools import cache
 from itertools import pairwise
 
 from pyotlogic.errors import InputError
+from pyotlogic.formats.text import placed
 from pyotlogic.generation.candidates import Form, Gen, Step, Template, stress_tags
-from pyotlogic.generation.description import Candidates, at
+from pyotlogic.generation.description import Candidates
 from pyotlogic.generation.inventory import Bundle, Inventory, Sound
 from pyotlogic.generation.words import Shape, Word, expand
 
@@ -27,17 +28,17 @@ class SegmentalGen(Gen):
         self._separator = separator
         self._input_positions = input_positions
         self._diphthongs = False
-        with at("candidates, syllables"):
+        with placed("candidates, syllables"):
             templates = [
                 self._syllable(s, text) for text in settings.syllables for s in expand(text, inventory)
             ]
         super().__init__(templates, settings.max_changes)
-        with at("candidates, delete"):
+        with placed("candidates, delete"):
             self._deletable = inventory.members(settings.delete)
-        with at("candidates, insert"):
+        with placed("candidates, insert"):
             insertable = inventory.ordered(inventory.members(settings.insert))
             self._insertions = [Step(Sound(segment), 1, 0, _INSERTED) for segment in insertable]
-        with at("candidates, change"):
+        with placed("candidates, change"):
             names = [name for text in settings.change for name in text.replace(",", " ").split()]
             self._changes = _changes(inventory, set(map(inventory.feature, names)))
         self._realisations = cache(self._realise)

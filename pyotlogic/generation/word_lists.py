@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.grids import Row, from_text
+from pyotlogic.formats.grids import Row, as_grid, opened
 from pyotlogic.formats.headers import INPUT, OUTPUT, trimmed
 from pyotlogic.formats.numbers import Frequencies
-from pyotlogic.formats.text import read_text
-from pyotlogic.generation.description import at
+from pyotlogic.formats.text import placed
 from pyotlogic.generation.words import Spelling, Word, require_few_inputs
 
 _HEADINGS = tuple(
     re.compile(heading, re.IGNORECASE)
     for heading in (f"words?|{INPUT.pattern}", f"observed|{OUTPUT.pattern}", "freq(?:uency)?|counts?|tokens")
 )
+_COMMENT = re.compile("^ *#.*", re.MULTILINE)
 _NUMBER = r"-?\d[\d.,/%]*"
 
 
@@ -28,17 +28,18 @@ class Entry(NamedTuple):
 
 
 def read_word_list(path: Path, spelling: Spelling) -> Iterator[Entry]:
-    lines = ("" if line.lstrip().startswith("#") else line for line in read_text(path).split("\n"))
-    grid = from_text("\n".join(lines), str(path))
-    rows = [(number, cells) for number, raw in grid.rows if (cells := _cells(raw))]
+    content = opened(path)
+    # The commas in a comment must not count as separators.
+    grid = as_grid(_COMMENT.sub("#", content) if isinstance(content, str) else content, str(path))
+    rows = [(number, _cells(cells)) for number, cells in grid.rows if not _COMMENT.match(cells[0])]
     columns, rows = _below_header(rows)
-    with at(path):
+    with placed(str(path)):
         require_few_inputs(len(rows))
         if not rows:
             raise InputError("there are no words in it.")
     frequencies = Frequencies(grid.separator)
     for number, cells in rows:
-        with at(grid.place(number)):
+        with placed(grid.place(number)):
             word, output, count = _by_heading(cells, columns) if columns else _by_place(cells)
             if not word:
                 raise InputError("the word is missing.")

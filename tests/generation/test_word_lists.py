@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from pyotlogic import InputError
+from pyotlogic.formats.spreadsheet import workbook
 from tests.generation.systems import generated
 
 CLEAN = "ˈbad\tˈbat\t3\nt͡ʃãˈpi\t\t2\nli\t\t1\n"
@@ -74,3 +75,9 @@ def test_shapes_add_a_rich_base_to_the_words(tmp_path):
 def test_a_faulty_row_is_named(tmp_path, words, cause):
     with pytest.raises(InputError, match=f"words.txt.*{cause}"):
         generated(tmp_path, words)
+
+
+def test_a_word_list_may_be_a_workbook(tmp_path):
+    rows = [["# Constructed"], ["word", "frequency"], ["ˈbad", 3]]
+
+    assert [t.observed for t in generated(tmp_path, workbook(rows)).tableaux] == [{"ˈbad": 3}]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pyotlogic.generation.generating import Generated
+from pyotlogic.reporting.answers import converting
 from pyotlogic.reporting.blocks import Block, Paragraph, counted
 
 
@@ -14,3 +15,7 @@ def describe(result: Generated) -> Iterator[Block]:
         f"{counted(len(analysis.constraints), 'constraint')}, "
         f"{counted(result.candidates, 'candidate')}{dropped}."
     )
+    if result.converted:
+        yield from converting.describe(result.converted)
+        if result.converted.left_out:
+            yield Paragraph(f"To keep all that, use {analysis.name} in place of the table, or write .json.")
