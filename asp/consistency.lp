@@ -12,7 +12,10 @@
 :- not consistent.
 
 % Avoid ties first. Then change as few parses as possible.
-:~ chosen(Option), tied(Option). [1@2, Option]
-:~ current(Option), not chosen(Option). [1@1, Option]
+:~ chosen(Option), tied(Option). [1@3, Option]
+:~ current(Option), not chosen(Option). [1@2, Option]
+
+% Then let as few markedness constraints as possible prefer a loser, so that most can stay on top.
+:~ markedness(Marked), required(Row), prefers_loser(Row, Marked). [1@1, Marked]
 
 #show chosen/1.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from pyotlogic.logic.facts import facts, support_facts
+from pyotlogic.logic.facts import facts, kind_facts, support_facts
 from pyotlogic.logic.support import Option, Support, per_analysis, support_of
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
@@ -16,11 +16,13 @@ def chosen_options(support: Support, atoms: Atoms) -> list[Option]:
 def choose(analysis: Analysis, support: Support, current: Collection[Option] = ()) -> list[Option] | None:
     """An option of each choice such that some ranking fits, or None if there is no such set.
 
-    It has as few ties as possible, and then keeps as many of the `current` options as possible.
+    It has the fewest ties, then keeps most of the `current` options, then gives Ls to the least markedness.
     """
     numbered = list(enumerate(support.options))
     tied = [number for number, option in numbered if len(option.outputs) > len(option.tableau.observed)]
     preferences = facts("tied", tied) + facts("current", (n for n, option in numbered if option in current))
+    if support.choices:
+        preferences += kind_facts(analysis)
     program = Program(
         "consistency", support_facts(analysis, support.reduced) + preferences, ["--opt-strategy=usc"]
     )

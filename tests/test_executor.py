@@ -1,0 +1,34 @@
+import os
+import time
+from pathlib import Path
+
+import pytest
+from distributed import LocalCluster
+
+import pyotlogic as ot
+from pyotlogic.executor import execute
+
+
+def test_other_processes_do_the_work_and_the_order_is_kept():
+    outcomes = execute(lambda: lambda item: (item, os.getpid()), range(40), "Testing", jobs=2)
+    assert [item for item, _ in outcomes] == list(range(40))
+    assert os.getpid() not in {process for _, process in outcomes}
+
+
+def test_the_time_limit_reaches_other_processes():
+    with pytest.raises(ot.TimeLimitError), ot.time_limit(1):
+        execute(lambda: time.sleep, [600, 600], "Testing", jobs=2)
+
+
+def test_a_dask_cluster_gives_the_same_answers(tmp_path, monkeypatch):
+    voicing = ot.example("coda-voicing")
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        address = cluster.scheduler_address
+        for learner in ("esl", "hg"):
+            runs = [ot.learn(voicing, learner, runs=6, order="random", scheduler=s) for s in (None, address)]
+            assert runs[0].to_dict() == runs[1].to_dict()
+            assert len({str(run.facts()) for run in runs[0].runs}) > 1
+        monkeypatch.chdir(tmp_path)
+        ot.copy_example("blick")
+        assert ot.verify(Path("blick"), scheduler=address).passed == 1
+        assert sum(task.state_counts["memory"] for task in cluster.scheduler.task_prefixes.values()) >= 13
