@@ -9,8 +9,9 @@ from parselmouth.praat import call
 
 from pyotlogic import Analysis
 from pyotlogic.learning.numeric.data import has_hidden_structure
-from pyotlogic.learning.numeric.starting import initial_values
+from pyotlogic.learning.numeric.starting import filled_in, initial_values
 from pyotlogic.model.numeric_settings import NumericSettings
+from pyotlogic.model.settings import Learner
 
 _STRATEGIES = {
     "gla": "OptimalityTheory",
@@ -25,9 +26,10 @@ _PARSINGS = {"rip": "", "rrip": " (rrip)", "eip": " (eip)"}
 
 
 class Praat:
-    """A grammar and its data in Praat, with a constant plasticity. Labels are short, which Praat finds fastest."""
+    """A grammar and its data in Praat, with a constant plasticity. Short labels are its fastest case."""
 
     def __init__(self, analysis: Analysis, learner: str, settings: NumericSettings) -> None:
+        settings = filled_in(analysis, Learner(learner), settings)
         self.size, self.settings, self.hidden = len(analysis.names), settings, has_hidden_structure(analysis)
         self.noise = 0 if learner == "maxent" else settings.noise
         self.rule = _RULES[settings.update]
@@ -82,7 +84,7 @@ class Praat:
         return [call(grammar, "Get ranking value", c + 1) for c in range(self.size)]
 
     def fastest_run(self) -> Callable[[], object]:
-        """One run by the quickest route. From pairs, that is from two lists of strings, which are drawn beforehand."""
+        """One run by the quickest route: for pairs, from two lists of strings that are drawn beforehand."""
         if self.hidden:
             return self.learn
         settings = self.settings

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyotlogic.errors import InputError
+from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
 from pyotlogic.progress import check_time
@@ -30,6 +31,12 @@ _VISIBLE = 1e-11
 def erc_differences(row: ERC) -> list[list[int]]:
     """An assumed row as differences: its Ws together outweigh each of its Ls."""
     return [[(row.w >> c & 1) - (c == low) for c in range(row.size)] for low in members(row.l)]
+
+
+def restrictive_bias(analysis: Analysis) -> tuple[list[float], list[float]]:
+    """Floors and costs: markedness stays high, and faithfulness costs more for each special case it has."""
+    floors = [0.0 if analysis.faithfulness >> c & 1 else 100.0 for c in range(len(analysis.names))]
+    return floors, [1.0 + sum(general == c for _, general in analysis.specific) for c in range(len(floors))]
 
 
 def least_weights(

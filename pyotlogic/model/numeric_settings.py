@@ -33,7 +33,12 @@ class NumericSettings:
     noise: float = field(
         default=2.0, metadata={"help": "The deviation of the evaluation noise (gla and hg)."}
     )
-    initial_markedness: float = field(default=100.0, metadata={"help": "The starting value of markedness."})
+    initial_markedness: float | None = field(
+        default=None,
+        metadata={
+            "help": "The starting value of markedness: 100, or 10 where weights only have to find parses."
+        },
+    )
     initial_faithfulness: float = field(default=0.0, metadata={"help": "The starting value of faithfulness."})
     initial_specific: float | None = field(
         default=None,
@@ -52,8 +57,8 @@ class NumericSettings:
             "help": "The weights of hg: its values as they are, floored at 0, floored at 1, or exponentiated."
         },
     )
-    parsing: Parsing = field(
-        default="rrip", metadata={"help": "How the learner chooses a parse for an overt form."}
+    parsing: Parsing | None = field(
+        default=None, metadata={"help": "How to parse an overt form: eip where that is safe, else rrip."}
     )
     decay: float = field(
         default=0.0,
@@ -80,7 +85,7 @@ class NumericSettings:
             if getattr(self, name) is not None:
                 within(name, getattr(self, name), least, greatest)
         for name, choices in (("update", Update), ("variant", Variant), ("parsing", Parsing)):
-            if getattr(self, name) not in get_args(choices):
+            if getattr(self, name) not in (*get_args(choices), getattr(NumericSettings, name)):
                 raise InputError(
                     f"{name} must be one of {', '.join(get_args(choices))}, not {getattr(self, name)!r}."
                 )

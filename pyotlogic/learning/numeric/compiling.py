@@ -17,7 +17,8 @@ _SOURCES = sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glo
 
 def inlined(function: Function) -> Function:
     """A part of a compiled function."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def compiled(function: Function) -> Function:

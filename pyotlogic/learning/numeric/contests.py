@@ -58,7 +58,8 @@ def contest_at(contests: Contests, index: int) -> Contest:
 
 def lay_out(analysis: Analysis, ranked: bool) -> Contests:
     number = {form: index for index, form in enumerate(overt_forms(analysis))}
-    speaking, listening = [], []
+    speaking: list[Contest] = []
+    listening: list[Contest] = []
     columns, radices, cells, forms = [], [], [], []
     column = slot = cell = 0
     for t, tableau in enumerate(track(analysis.tableaux, "Preparing tableaux", len(analysis.tableaux))):
@@ -108,7 +109,7 @@ def _as_levels(marks: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _deciding_columns(marks: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """The columns that vary and their marks, with idle ones added: loops of like length are predicted better."""
+    """The columns that vary and their marks, padded with idle ones: loops of like length run faster."""
     varying = np.flatnonzero(marks.any(axis=0))
     idle = -len(varying) % (WIDTH // 2) if len(varying) else WIDTH // 2
     return np.pad(varying, (0, idle)), np.pad(marks[:, varying], ((0, 0), (0, idle)))

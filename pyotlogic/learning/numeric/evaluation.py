@@ -14,7 +14,7 @@ from pyotlogic.learning.numeric.compiling import inlined
 from pyotlogic.learning.numeric.contests import LOWEST_WEIGHT, Contest, Contests
 from pyotlogic.learning.numeric.lanes import (
     WIDTH,
-    aligned,
+    aligned_rows,
     at_most,
     gather,
     item,
@@ -53,14 +53,16 @@ class Scratch(NamedTuple):
     penalties: Floats
 
 
-def new_scratch(width: int, size: int) -> Scratch:
-    return Scratch(aligned(width + WIDTH), aligned(width + WIDTH), aligned(size + WIDTH))
+def new_scratches(width: int, size: int) -> tuple[Scratch, Scratch]:
+    """One for speaking and one for hearing."""
+    rows = aligned_rows(6, max(width, size))
+    return Scratch(*rows[:3]), Scratch(*rows[3:])
 
 
 @inlined
 def violations(contests: Contests, contest: Contest, slot: int, column: int) -> float:
     lane = slot & (WIDTH - 1)
-    return item(contests.cells, contest.cell + (slot - lane) * contest.width + column * WIDTH + lane)
+    return float(item(contests.cells, contest.cell + (slot - lane) * contest.width + column * WIDTH + lane))
 
 
 @inlined
@@ -95,7 +97,7 @@ def weigh(contests: Contests, contest: Contest, how: Evaluation, scratch: Scratc
 
 @inlined
 def penalise(contests: Contests, contest: Contest, scratch: Scratch, reference: int) -> float:
-    """Sum each slot's weighted violations, less those of a reference slot unless that is -1. Return the least."""
+    """Sum each slot's weighted violations, less a reference slot's unless that is -1. Return the least."""
     lowest = spread(math.inf)
     for slot in range(0, contest.size, WIDTH):
         sums = load(contests.handicaps, contest.slot + slot)
@@ -106,7 +108,7 @@ def penalise(contests: Contests, contest: Contest, scratch: Scratch, reference: 
             sums = sums + marks * item(scratch.weights, column)
         store(scratch.penalties, slot, sums)
         lowest = where_less(sums, lowest, sums, lowest)
-    return least(lowest)
+    return float(least(lowest))
 
 
 @inlined
@@ -153,7 +155,7 @@ def choose(
 
 @inlined
 def exponentiate(contests: Contests, contest: Contest, scratch: Scratch) -> None:
-    """Put MaxEnt's odds in place of the penalties. A short series, squared ten times, is exp to nine digits."""
+    """Make the penalties MaxEnt's odds. A short series, squared ten times, is exp to nine digits."""
     lowest = penalise(contests, contest, scratch, -1)
     for slot in range(0, contest.size, WIDTH):
         excess = load(scratch.penalties, slot) - lowest

@@ -1,6 +1,6 @@
 """Weights fitted to all the data at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -101,42 +101,40 @@ def fit(
             )
     analysis = as_tableaux(analysis)
     analysis.require_observed("fitting weights")
-    ones = [1.0] * len(analysis.names)
     if model == "hg":
-        floors, costs = restrictive_bias(analysis) if bias else (ones, ones)
-        floors, costs = (
-            _numbers(analysis, "floor", floor, floors, 0),
-            _numbers(analysis, "cost", cost, costs, 1e-6),
+        return _harmonic(
+            analysis, floor, cost, within("margin", 1 if margin is None else margin, 0.001), bias
         )
-        lead = within("margin", 1 if margin is None else margin, 0.001)
-        return replace(_harmonic(analysis, floors, costs, lead), bias=bias)
-    zeros = [0.0] * len(ones)
+    zeros = [0.0] * len(analysis.names)
     return _maxent(
         analysis,
         _numbers(analysis, "floor", floor, zeros, -LARGEST),
         _numbers(analysis, "mu", mu, zeros, -LARGEST),
-        _numbers(analysis, "sigma2", sigma2, [1e5] * len(ones), 1e-6, 1e12),
+        _numbers(analysis, "sigma2", sigma2, [1e5] * len(zeros), 1e-6, 1e12),
         int(within("starts", (20 if has_hidden_structure(analysis) else 1) if starts is None else starts, 1)),
         seed,
     )
 
 
-def restrictive_bias(analysis: Analysis) -> tuple[list[float], list[float]]:
-    """Floors and costs that keep markedness high, faithfulness low, and general faithfulness lowest."""
-    if not analysis.faithfulness:
-        raise InputError(f"{analysis.name}: the bias needs a faithfulness constraint. Name one with --faith.")
-    floors = [0.0 if analysis.faithfulness >> c & 1 else 100.0 for c in range(len(analysis.names))]
-    return floors, [1.0 + sum(b == c for _, b in analysis.specific) for c in range(len(floors))]
-
-
-def _harmonic(analysis: Analysis, floors: Sequence[float], costs: Sequence[float], margin: float) -> Fit:
+def _harmonic(
+    analysis: Analysis, floor: Numbers | None, cost: Numbers | None, margin: float, bias: bool
+) -> Fit:
     from pyotlogic.learning.numeric.harmonic import solve
+    from pyotlogic.logic.linear import restrictive_bias
 
+    if bias and not analysis.faithfulness:
+        raise InputError(f"{analysis.name}: the bias needs a faithfulness constraint. Name one with --faith.")
+    ones = [1.0] * len(analysis.names)
+    floors, costs = restrictive_bias(analysis) if bias else (ones, ones)
+    floors, costs = (
+        _numbers(analysis, "floor", floor, floors, 0),
+        _numbers(analysis, "cost", cost, costs, 1e-6),
+    )
     found = solve(analysis, floors, costs, margin)
     weights = (
         None if found.weights is None else Weights(dict(zip(analysis.names, found.weights, strict=True)))
     )
-    return Fit(analysis, "hg", weights, found.conflict, margin, parses=found.parses)
+    return Fit(analysis, "hg", weights, found.conflict, margin, bias, found.parses)
 
 
 def _maxent(

@@ -90,7 +90,7 @@ def solve(analysis: Analysis, floors: Sequence[float], costs: Sequence[float], m
 
 
 class _Search:
-    """Branch and bound: parses are chosen only for forms that the weights so far get wrong, cheapest first."""
+    """Branch and bound: it chooses parses only for forms that the cheapest weights so far get wrong."""
 
     def __init__(
         self, analysis: Analysis, floors: Sequence[float], costs: Sequence[float], margin: float

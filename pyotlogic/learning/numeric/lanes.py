@@ -6,6 +6,7 @@ Lanes take `+`, `-` and `*`. Nothing here checks bounds.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,15 @@ class _Lanes(types.Type):
 
 
 _LANES = _Lanes()
-register_model(_Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, _VECTOR))
+register_model(_Lanes)(partial(models.PrimitiveModel, be_type=_VECTOR))
 
 
-def aligned(size: int, dtype: Any = np.float64) -> NDArray[Any]:
-    """Zeros that begin on a cache line. Lanes that straddle two lines are much slower to store and load."""
-    room = np.zeros(size + 16, dtype)
-    return room[-room.ctypes.data % 64 // room.itemsize :][:size]
+def aligned_rows(rows: int, size: int) -> NDArray[np.float64]:
+    """Rows of zeros in whole lanes. Lanes that straddled two cache lines would be slow to store and load."""
+    size += -size % WIDTH
+    room = np.zeros(rows * size + WIDTH)
+    start = -(room.ctypes.data // room.itemsize) % WIDTH
+    return room[start : start + rows * size].reshape(rows, size)
 
 
 def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -51,7 +54,7 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
             return emit(builder, *operands)
 
         def typed(_: Any, *operands: Any) -> Any:
-            return result(types.StarArgTuple.from_types(operands)), generate
+            return result(types.StarArgTuple.from_types(operands)), generate  # type: ignore[no-untyped-call]
 
         return intrinsic(typed)
 

@@ -1,6 +1,6 @@
 """The loop of every online numeric learner: hear a form, speak its input, and learn from an error."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,16 +22,19 @@ from pyotlogic.learning.numeric.lanes import WIDTH, item
 from pyotlogic.learning.numeric.randomness import Stream, take_normals, uniform_at
 from pyotlogic.learning.numeric.updates import Rule, decay, keep_assumed, update
 from pyotlogic.learning.numeric.winners import Watch, look
+from pyotlogic.model.numeric_settings import Parsing
 
-RIP, RRIP, EIP = range(3)
+PARSINGS = get_args(Parsing)
+RIP, RRIP, EIP = map(PARSINGS.index, ("rip", "rrip", "eip"))
 MOST_REDRAWS = 1000
 
 
 class Data(NamedTuple):
     """The observed forms, and how they are heard."""
 
-    # Their running share of the tokens, and for each equal slice of 0 to 1 the first form that reaches into it.
+    # Their running share of the tokens.
     shares: Floats
+    # For each equal slice of 0 to 1, the first form whose share reaches into it.
     guide: NDArray[np.uint32]
     in_order: bool
     parsing: int
@@ -168,7 +171,7 @@ def predict(
     draws: int,
     shares: Floats,
 ) -> None:
-    """Add to `shares` how often the grammar says each form of a tableau: exactly for MaxEnt, else over `draws`."""
+    """Add to `shares` how often each form of a tableau is said: exactly for MaxEnt, else over `draws`."""
     contest = contest_at(contests, tableau)
     for _ in range(draws):
         draw(contests, contest, how, values, stream, scratch)

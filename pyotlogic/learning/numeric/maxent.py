@@ -74,7 +74,7 @@ class _Likelihood:
 
 
 def _starts(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
-    return sizes.cumsum() - sizes
+    return np.cumsum(sizes) - sizes
 
 
 def _soft_maximum(harmony: Floats, sizes: NDArray[np.int64]) -> tuple[Floats, Floats]:

@@ -3,12 +3,10 @@
 import math
 from collections.abc import Callable
 from itertools import accumulate, compress
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyotlogic.errors import InputError
 from pyotlogic.learning.numeric import loop
 from pyotlogic.learning.numeric.contests import Contest, lay_out
 from pyotlogic.learning.numeric.data import as_tableaux, has_hidden_structure, predictions
@@ -20,34 +18,31 @@ from pyotlogic.learning.numeric.evaluation import (
     Evaluation,
     Floats,
     Scratch,
-    new_scratch,
+    new_scratches,
 )
 from pyotlogic.learning.numeric.randomness import Stream, new_stream
-from pyotlogic.learning.numeric.starting import assumed_pairs, initial_values, specific_pairs
+from pyotlogic.learning.numeric.starting import assumed_pairs, filled_in, initial_values, specific_pairs
 from pyotlogic.learning.numeric.updates import Rule, raise_assumed
 from pyotlogic.learning.numeric.winners import DECIMALS, look, new_watch
 from pyotlogic.learning.runs import Prediction, Run, Stage, Winners
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.numeric_settings import NumericSettings
+from pyotlogic.model.settings import Learner, Order, one_of
 from pyotlogic.progress import check_time
-
-Learner = Literal["gla", "hg", "maxent"]
-Order = Literal["random", "given"]
 
 # Too little noise to reverse any two values, but enough to order equal ones at random.
 _LEAST_NOISE = 1e-8
 _LEAST_GAP = 0.001
 # The loop returns to Python after about this many cells, to heed the time limit and Ctrl-C.
 _CELLS_AT_ONCE = 50_000_000
-_PREDICTION_DRAWS = 10_000
 
 
 def runner(
     analysis: Analysis,
-    learner: Learner,
+    learner: Learner | str,
     settings: NumericSettings,
-    order: Order = "random",
+    order: Order | str = Order.RANDOM,
     *,
     stages: bool = False,
     history: int = 0,
@@ -57,18 +52,17 @@ def runner(
     `history` is the number of evenly spaced snapshots of the values, the first and the last included.
     The function can be pickled, and called from several threads.
     """
-    if learner not in ("gla", "hg", "maxent") or order not in ("random", "given"):
-        raise InputError(f'There is no numeric learner "{learner}" with the order "{order}".')
+    learner, order = one_of(Learner, learner), one_of(Order, order)
     analysis = as_tableaux(analysis)
     analysis.require_observed("learning")
-    return _Runner(analysis, learner, settings, order, stages, history)
+    return _Runner(analysis, learner, filled_in(analysis, learner, settings), order, stages, history)
 
 
 def _evaluation(learner: Learner, settings: NumericSettings) -> Evaluation:
     noise = max(float(settings.noise), _LEAST_NOISE)
-    if learner == "maxent":
+    if learner is Learner.MAXENT:
         return Evaluation(MAXENT, 0.0, -math.inf)
-    if learner == "gla":
+    if learner is Learner.GLA:
         return Evaluation(RANKED, noise, -math.inf)
     floor = {"linear": 0.0, "positive": 1.0}.get(settings.variant, -math.inf)
     return Evaluation(EXPONENTIAL if settings.variant == "exponential" else WEIGHTED, noise, floor)
@@ -98,9 +92,8 @@ def _data(analysis: Analysis, settings: NumericSettings, order: Order) -> loop.D
     shares /= shares[-1]
     slices = 1 << (16 * len(shares)).bit_length()
     guide = shares.searchsorted(np.arange(slices) / slices, side="right").astype(np.uint32)
-    hidden = has_hidden_structure(analysis)
-    parsing = {"rip": loop.RIP, "rrip": loop.RRIP, "eip": loop.EIP}[settings.parsing if hidden else "rrip"]
-    return loop.Data(shares, guide, order == "given", parsing)
+    parsing = loop.PARSINGS.index(settings.parsing) if has_hidden_structure(analysis) else loop.RRIP
+    return loop.Data(shares, guide, order is Order.GIVEN, parsing)
 
 
 def _stops(settings: NumericSettings, history: int) -> list[tuple[int, float, bool]]:
@@ -149,7 +142,7 @@ class _Runner:
         contests, how, names = self.contests, self.how, self.analysis.names
         values = self.rule.initial.copy()
         stream = new_stream(seed, run, len(names))
-        speech, hearing = new_scratch(self.width, self.size), new_scratch(self.width, self.size)
+        speech, hearing = new_scratches(self.width, self.size)
         watch = new_watch(len(names), len(self.outputs), len(self.wrong), self.width, self.size)
         memo = loop.Memo(np.zeros(len(contests.forms)), np.full(len(self.outputs), -1, np.int64))
         state = (contests, self.data, how, self.rule, values, stream, speech, hearing, memo, watch)
@@ -194,7 +187,8 @@ class _Runner:
 
     def _predicted(self, values: Floats, stream: Stream, scratch: Scratch) -> tuple[Prediction, ...]:
         shares = np.zeros(len(self.wrong))
+        draws = min(10_000, max(1_000, 5_000_000 // len(self.outputs)))
         for t in range(len(self.outputs)):
             check_time()
-            loop.predict(self.contests, t, self.how, values, stream, scratch, _PREDICTION_DRAWS, shares)
+            loop.predict(self.contests, t, self.how, values, stream, scratch, draws, shares)
         return predictions(self.analysis, shares.round(DECIMALS).tolist())

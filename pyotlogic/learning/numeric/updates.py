@@ -13,7 +13,7 @@ from pyotlogic.learning.numeric.evaluation import EXPONENTIAL, RANKED, Evaluatio
 class Rule(NamedTuple):
     magri: bool
     spreading: float
-    # The general faithfulness constraints, which sink by `decay` steps a trial, as far as their initial values.
+    # General faithfulness sinks by `decay` steps a trial, as far as its initial value.
     decay: float
     general: NDArray[np.int64]
     initial: Floats
@@ -33,7 +33,7 @@ def update(
     winner: tuple[Contest, int],
     loser: tuple[Contest, int],
 ) -> None:
-    """Learn from a winner and a loser, each a contest and a slot. `noisy` is the grammar that chose the loser."""
+    """Learn from a winner and a loser, each a contest and a slot. The `noisy` values chose the loser."""
     contest = loser[0]
     rise, lowest_demoted = step, -np.inf
     if rule.magri:

@@ -132,7 +132,7 @@ def _mark_weighted(contests: Contests, contest: Contest, best: int, scratch: Scr
 
 @inlined
 def _mark_ranked(contests: Contests, contest: Contest, best: int, scratch: Scratch, watch: Watch) -> None:
-    """Mark the forms that some refinement picks. Down to the first tie of values, they equal the best slot."""
+    """Mark the forms that some refinement picks. Down to the first tie, they equal the best slot."""
     first_tie = -1.0
     for column in range(contest.width):
         at = contest.column + column

@@ -57,8 +57,8 @@ def _harmonic(result: Fit, weights: Weights) -> Iterator[Block]:
         if len(result.parses) > _MOST_ROWS:
             lead += f" (the first {_MOST_ROWS} of {len(result.parses):,}; --json has all)"
         parses = (
-            f"{tableau.input} → {winner.output}: {winner.parse or f'row {tableau.candidates.index(winner) + 1}'}"
-            for tableau, winner in result.parses[:_MOST_ROWS]
+            f"{t.input} → {winner.output}: {winner.parse or f'row {t.candidates.index(winner) + 1}'}"
+            for t, winner in result.parses[:_MOST_ROWS]
         )
         yield Lines(tuple(parses), f"{lead}:")
 

@@ -1,4 +1,4 @@
-"""Constructed data for the numeric learners. The French and voicing systems follow Tessier's (46) and (53)."""
+"""Constructed data for the numeric learners. The French system follows Tessier's (46)."""
 
 from pyotlogic.learning.numeric.online import runner
 from pyotlogic.model.numeric_settings import NumericSettings

@@ -42,7 +42,7 @@ def test_learning_from_pairs(learner, settings):
     assert_agreement(PAIRS, learner, settings)
 
 
-# Under EIP, Praat applies Magri's rule to the grammar that found the parse. That has no error, so nothing moves.
+# Under EIP, Praat applies Magri's rule to the grammar that found the parse, so nothing ever moves.
 @pytest.mark.parametrize(
     ("parsing", "learner", "settings"),
     [(p, *mode) for p in ("rip", "rrip", "eip") for mode in MODES if p != "eip" or "update" not in mode[1]],

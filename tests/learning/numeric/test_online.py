@@ -3,6 +3,7 @@ import pickle
 import random
 import tracemalloc
 from dataclasses import replace
+from fractions import Fraction
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 
 from pyotlogic import ERC, Hierarchy, InputError, TimeLimitError, Weights, time_limit
 from pyotlogic.learning.numeric.online import runner
+from pyotlogic.model.bitsets import from_flags
+from pyotlogic.model.evaluation import penalties
 from pyotlogic.model.numeric_settings import NumericSettings
 from tests.helpers import analysis
 from tests.learning.numeric.systems import TARGET, french, path, random_system, runs
@@ -25,7 +28,15 @@ FROZEN = {"trials": 1, "plasticity": 0.000001}
 
 
 def picks(data, grammar):
-    return tuple(tuple(sorted(outputs, key=lambda form: int(form[1:]))) for outputs in data.winners(grammar))
+    """The winning forms in file order, with weighted sums in exact arithmetic."""
+    if isinstance(grammar, Hierarchy):
+        winning = data.winning(grammar)
+    else:
+        weights = [Fraction(str(weight)) for weight in grammar.values.values()]
+        sums = [penalties(tableau, weights) for tableau in data.tableaux]
+        winning = [from_flags(total == min(totals) for total in totals) for totals in sums]
+    pairs = zip(data.tableaux, winning, strict=True)
+    return tuple(tuple(form for form, parses in t.parses.items() if parses & winners) for t, winners in pairs)
 
 
 def grammar(data, learner, variant, values):
@@ -124,6 +135,14 @@ def test_a_run_depends_on_its_seed_and_index_alone(learner, parsing):
     watched = pickle.loads(pickle.dumps(runner(data, learner, settings, stages=True, history=37)))
     assert plain(1, 2).values == watched(1, 2).values
     assert len({tuple(plain(*key).values.values()) for key in [(1, 2), (2, 1), (-1, 2), (2**70, 2)]}) == 4
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("last", ["Ident", "*Voiceless"])
+def test_the_defaults_learn_from_overt_forms(learner, last):
+    rows = [("b", 1, [1, 0, 1, 0]), ("b", 1, [0, 1, 1, 0]), ("p", 0, [1, 0, 0, 1]), ("p", 0, [0, 1, 0, 1])]
+    data = analysis(["Onset", "*Coda", "*Voiced", last], {"b": rows})
+    assert all(run.converged for run in runs(data, learner, 5, trials=4000))
 
 
 def test_the_given_order_and_the_schedule():
