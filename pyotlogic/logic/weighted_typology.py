@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pyotlogic.logic.bounding import bounded
 from pyotlogic.logic.linear import Floats, Programme, erc_differences
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.tableaux import Tableau
@@ -73,11 +74,7 @@ def _options(tableau: Tableau) -> list[_Option]:
         equal[candidate.violations] |= 1 << index
     check_time()
     profiles = np.array(list(equal), float)
-    unbounded = np.ones(len(profiles), bool)
-    for index in profiles.sum(axis=1).argsort():
-        if unbounded[index]:
-            unbounded &= (profiles < profiles[index]).any(axis=1)
-            unbounded[index] = True
+    unbounded = ~bounded(profiles)
     rivals = profiles[unbounded]
     return [
         _Option(winners, own, rivals)

@@ -25,4 +25,8 @@ def compiled(function: Function) -> Function:
     """A function that is compiled once, kept on disk, and run without the GIL."""
     # numba's cache watches only the function's own file, not those of its parts.
     function.__qualname__ += f"_{_SOURCES[:12]}"
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:
+        # numba found no folder that it may write to, so each process compiles for itself.
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))

@@ -14,6 +14,7 @@ from pyotlogic.errors import InputError
 from pyotlogic.learning.numeric.compiling import inlined
 from pyotlogic.learning.numeric.data import overt_forms
 from pyotlogic.learning.numeric.lanes import WIDTH
+from pyotlogic.logic.bounding import bounded
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.evaluation import contenders
@@ -33,6 +34,8 @@ class Contest(NamedTuple):
     slot: int
     size: int
     cell: int
+    # The slots after this many are harmonically bounded, so they lose while all weights are positive.
+    hopefuls: int
 
 
 class Contests(NamedTuple):
@@ -53,7 +56,14 @@ class Contests(NamedTuple):
 def contest_at(contests: Contests, index: int) -> Contest:
     row = contests.records[np.uint64(index)]
     # Adding 0 widens each field to a signed integer, which LLVM still knows is not negative.
-    return Contest(row[0] + 0, row[1] + 0, row[2] + 0, row[3] + 0, row[4] + 0, row[5] + 0, row[6] + 0)
+    return Contest(
+        row[0] + 0, row[1] + 0, row[2] + 0, row[3] + 0, row[4] + 0, row[5] + 0, row[6] + 0, row[7] + 0
+    )
+
+
+@inlined
+def without_bounded(c: Contest) -> Contest:
+    return Contest(c.tableau, c.form, c.column, c.width, c.slot, c.hopefuls, c.cell, c.hopefuls)
 
 
 def lay_out(analysis: Analysis, ranked: bool) -> Contests:
@@ -73,15 +83,21 @@ def lay_out(analysis: Analysis, ranked: bool) -> Contests:
         # The quarter keeps the lead of a higher constraint clear of rounding.
         radix = np.where(most > 0, most + 1.25, 1)
         if ranked and np.log10(radix).sum() > -2 * math.log10(LOWEST_WEIGHT):
-            raise InputError(f'{analysis.name}: too many constraints for the GLA decide "{tableau.input}".')
+            raise InputError(
+                f'{analysis.name}: {len(chosen):,} constraints tell the candidates of "{tableau.input}" apart, '
+                "which is more than the GLA can rank."
+            )
         first = 0
         for contest, group in enumerate(groups):
+            own = marks[first : first + len(group)]
+            hopeless = bounded(own) if len(group) > WIDTH and not ranked else np.zeros(len(group), bool)
+            order = hopeless.argsort(kind="stable")
             spare = -len(group) % WIDTH
-            block = np.zeros((len(group) + spare, len(chosen)))
-            block[: len(group)] = marks[first : first + len(group)]
+            block = np.concatenate([own[order], np.zeros((spare, len(chosen)))])
             cells.append(block.reshape(-1, WIDTH, len(chosen)).transpose(0, 2, 1).ravel())
-            forms += [number[t, tableau.candidates[k].output] for k in group] + [-1] * spare
-            record = Contest(t, forms[slot], column, len(chosen), slot, len(group), cell)
+            forms += [number[t, tableau.candidates[group[k]].output] for k in order] + [-1] * spare
+            hopefuls = len(group) - int(hopeless.sum())
+            record = Contest(t, forms[slot], column, len(chosen), slot, len(group), cell, hopefuls)
             (listening if contest else speaking).append(record)
             first, slot, cell = first + len(group), len(forms), cell + block.size
         columns.append(chosen)
@@ -111,5 +127,7 @@ def _as_levels(marks: NDArray[np.float64]) -> NDArray[np.float64]:
 def _deciding_columns(marks: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """The columns that vary and their marks, padded with idle ones: loops of like length run faster."""
     varying = np.flatnonzero(marks.any(axis=0))
-    idle = -len(varying) % (WIDTH // 2) if len(varying) else WIDTH // 2
-    return np.pad(varying, (0, idle)), np.pad(marks[:, varying], ((0, 0), (0, idle)))
+    idle = min(-len(varying) % (WIDTH // 2), marks.shape[1] - len(varying)) if len(varying) else 1
+    return np.append(varying, np.zeros(idle, np.intp)), np.hstack(
+        [marks[:, varying], np.zeros((len(marks), idle))]
+    )

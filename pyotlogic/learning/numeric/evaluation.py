@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import inlined
-from pyotlogic.learning.numeric.contests import LOWEST_WEIGHT, Contest, Contests
+from pyotlogic.learning.numeric.contests import LOWEST_WEIGHT, Contest, Contests, without_bounded
 from pyotlogic.learning.numeric.lanes import (
     WIDTH,
     aligned_rows,
@@ -88,11 +88,51 @@ def weigh(contests: Contests, contest: Contest, how: Evaluation, scratch: Scratc
         if how.mode == RANKED:
             weights = spread(LOWEST_WEIGHT)
             for other in range(contest.width):
-                raised = weights * item(contests.radices, contest.column + other)
-                weights = where_less(item(scratch.noisy, other), noisy, raised, weights)
+                radix = item(contests.radices, contest.column + other)
+                weights = weights * where_less(item(scratch.noisy, other), noisy, radix, 1.0)
         else:
             weights = where_less(noisy, how.floor, how.floor, noisy)
         store(scratch.weights, column, weights)
+
+
+@inlined
+def knock_out(
+    contests: Contests, contest: Contest, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
+) -> int:
+    """Add fresh noise, and pit the slots against each other in turn. Return the best, or -1 at a tie.
+
+    For a small tableau this is quicker than lanes, most of which would be empty.
+    """
+    normals = take_normals(stream, contest.width)
+    for column in range(contest.width):
+        value = item(values, contests.columns[np.uint64(contest.column + column)])
+        scratch.noisy[column] = value + how.noise * item(stream.normals, normals + column)
+    best = 0
+    for rival in range(1, contest.size):
+        lead = _lead(contests, contest, how, scratch, best, rival)
+        if not lead:
+            return -1
+        best = rival if lead < 0 else best
+    return best
+
+
+@inlined
+def _lead(contests: Contests, contest: Contest, how: Evaluation, scratch: Scratch, a: int, b: int) -> float:
+    """Positive if slot a beats slot b, negative if it loses, and 0 if that is too close to tell."""
+    top_w = top_l = -math.inf
+    lead = mass = 0.0
+    for column in range(contest.width):
+        noisy = item(scratch.noisy, column)
+        preference = violations(contests, contest, b, column) - violations(contests, contest, a, column)
+        if how.mode == RANKED:
+            top_w = max(top_w, noisy if preference > 0 else -math.inf)
+            top_l = max(top_l, noisy if preference < 0 else -math.inf)
+        else:
+            term = preference * max(noisy, how.floor)
+            lead, mass = lead + term, mass + abs(term)
+    if top_w != top_l:
+        return top_w - top_l
+    return lead if abs(lead) > ROUNDING * mass else 0.0
 
 
 @inlined
@@ -144,6 +184,8 @@ def choose(
     if by_odds:
         exponentiate(contests, contest, scratch)
     else:
+        if contest.hopefuls < contest.size and _all_positive(contest, scratch):
+            contest = without_bounded(contest)
         best, tied = optimum(contests, contest, scratch)
         if not tied:
             return best, False
@@ -151,6 +193,14 @@ def choose(
             store(scratch.penalties, slot, where_less(0.0, load(scratch.penalties, slot), 0.0, 1.0))
     accumulate(contest, scratch.penalties, scratch.penalties, 0)
     return sample(contest, scratch.penalties, 0, stream), True
+
+
+@inlined
+def _all_positive(contest: Contest, scratch: Scratch) -> bool:
+    lightest = math.inf
+    for column in range(contest.width):
+        lightest = min(lightest, item(scratch.weights, column))
+    return lightest > 0
 
 
 @inlined

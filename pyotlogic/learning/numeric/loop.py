@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pyotlogic.learning.numeric.compiling import compiled, inlined
 from pyotlogic.learning.numeric.contests import Contest, Contests, contest_at
 from pyotlogic.learning.numeric.evaluation import (
+    EXPONENTIAL,
     MAXENT,
     Evaluation,
     Floats,
@@ -16,10 +17,12 @@ from pyotlogic.learning.numeric.evaluation import (
     choose,
     draw,
     exponentiate,
+    knock_out,
     sample,
+    weigh,
 )
-from pyotlogic.learning.numeric.lanes import WIDTH, item
-from pyotlogic.learning.numeric.randomness import Stream, take_normals, uniform_at
+from pyotlogic.learning.numeric.lanes import item
+from pyotlogic.learning.numeric.randomness import AHEAD, Stream, take_normals, uniform_at
 from pyotlogic.learning.numeric.updates import Rule, decay, keep_assumed, update
 from pyotlogic.learning.numeric.winners import Watch, look
 from pyotlogic.model.numeric_settings import Parsing
@@ -27,6 +30,8 @@ from pyotlogic.model.numeric_settings import Parsing
 PARSINGS = get_args(Parsing)
 RIP, RRIP, EIP = map(PARSINGS.index, ("rip", "rrip", "eip"))
 MOST_REDRAWS = 1000
+# A tableau this small is evaluated one pair of candidates at a time.
+_FEW_CELLS = 12
 
 
 class Data(NamedTuple):
@@ -69,12 +74,15 @@ def learn(
 
     It returns early at a new stage, if watching, and after as much work as that many plain trials.
     """
-    last_move = trial
-    upcoming = len(memo.as_of) + _hear(data, stream, trial)
+    first = last_move = trial
     while trial < stop:
+        place = (trial - first) & (AHEAD - 1)
+        if not place:
+            # Drawing many forms at once lets the processor overlap the work.
+            for ahead in range(AHEAD):
+                stream.forms[ahead] = len(memo.as_of) + _hear(data, stream, trial + ahead)
+        heard = stream.forms[np.uint64(place)]
         trial += 1
-        # Drawing a trial ahead lets the processor overlap that with the evaluation.
-        heard, upcoming = upcoming, len(memo.as_of) + _hear(data, stream, trial)
         target = contest_at(contests, heard)
         tableau = contest_at(contests, target.tableau)
         if how.mode == MAXENT:
@@ -86,8 +94,9 @@ def learn(
             loser, by_chance = sample(tableau, memo.totals, tableau.slot, stream), True
         else:
             loser, by_chance = _speak(contests, tableau, how, values, stream, speech)
+        said = contests.forms[np.uint64(tableau.slot + loser)]
         # RIP compares structures, and may by chance parse a form otherwise than it has just built it.
-        if contests.forms[tableau.slot + loser] != target.form or (by_chance and data.parsing == RIP):
+        if said != target.form or (by_chance and data.parsing == RIP):
             scratch = speech if data.parsing == RIP else hearing
             source, winner, draws = _parse(contests, heard, data.parsing, how, values, stream, scratch)
             stop -= draws
@@ -111,12 +120,13 @@ def learn(
 def _speak(
     contests: Contests, tableau: Contest, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
 ) -> tuple[int, bool]:
-    if tableau.width == WIDTH // 2 and tableau.size <= WIDTH:
-        # The same steps, but with constant extents, so that they compile to straight code.
-        small = Contest(tableau.tableau, 0, tableau.column, WIDTH // 2, tableau.slot, WIDTH, tableau.cell)
-        draw(contests, small, how, values, stream, scratch)
-        return choose(contests, small, False, stream, scratch)
-    draw(contests, tableau, how, values, stream, scratch)
+    if (tableau.size == 2 or tableau.size * tableau.width <= _FEW_CELLS) and how.mode != EXPONENTIAL:
+        best = knock_out(contests, tableau, how, values, stream, scratch)
+        if best >= 0:
+            return best, False
+        weigh(contests, tableau, how, scratch)
+    else:
+        draw(contests, tableau, how, values, stream, scratch)
     return choose(contests, tableau, False, stream, scratch)
 
 
@@ -143,6 +153,8 @@ def _parse(
     for draws in range(1, MOST_REDRAWS + 1):
         if parsing != RIP or how.mode == MAXENT:
             draw(contests, source, how, values, stream, scratch)
+        else:
+            weigh(contests, source, how, scratch)
         slot, _ = choose(contests, source, how.mode == MAXENT and parsing == EIP, stream, scratch)
         if contests.forms[source.slot + slot] == parses.form:
             return source, slot, draws

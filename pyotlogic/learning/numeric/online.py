@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import accumulate, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,13 +28,15 @@ from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.numeric_settings import NumericSettings
 from pyotlogic.model.settings import Learner, Order, one_of
-from pyotlogic.progress import check_time
+from pyotlogic.progress import check_time, track
 
 # Too little noise to reverse any two values, but enough to order equal ones at random.
 _LEAST_NOISE = 1e-8
 _LEAST_GAP = 0.001
 # The loop returns to Python after about this many cells, to heed the time limit and Ctrl-C.
 _CELLS_AT_ONCE = 50_000_000
+# A run of this many trials pauses at each percent, to show progress.
+_LONG_RUN = 1_000_000
 
 
 def runner(
@@ -103,9 +104,10 @@ def _stops(settings: NumericSettings, history: int) -> list[tuple[int, float, bo
     ends = [-(-trials * share // len(steps)) for share in range(1, len(steps) + 1)]
     history = min(history, trials + 1)
     shots = {trials - trials * back // max(1, history - 1) for back in range(history)}
+    percents = range(trials // 100, trials, trials // 100) if trials >= _LONG_RUN else ()
     return [
         (stop, float(steps[sum(end < stop for end in ends)]), stop in shots)
-        for stop in sorted({*ends, *shots})
+        for stop in sorted({*ends, *shots, *percents})
     ]
 
 
@@ -130,9 +132,9 @@ class _Runner:
         self.width, self.size = largest.width, largest.size
         self.trials_at_once = 1 + _CELLS_AT_ONCE // (self.width * (self.width + self.size) + 100)
         tableaux = analysis.tableaux
-        self.outputs = [tuple(tableau.parses) for tableau in tableaux]
-        self.first_forms = [0, *accumulate(map(len, self.outputs))]
-        self.tableau_of = np.repeat(np.arange(len(tableaux)), np.diff(self.first_forms))
+        # Each form as a sole winner, for all stages to share.
+        self.alone = np.fromiter(((form,) for t in tableaux for form in t.parses), object)
+        self.tableau_of = np.repeat(np.arange(len(tableaux)), [len(t.parses) for t in tableaux])
         self.wrong = np.array(
             [bool(t.observed) and form not in t.observed for t in tableaux for form in t.parses]
         )
@@ -140,27 +142,27 @@ class _Runner:
 
     def __call__(self, seed: int, run: int) -> Run:
         contests, how, names = self.contests, self.how, self.analysis.names
+        tableaux = len(self.analysis.tableaux)
         values = self.rule.initial.copy()
         stream = new_stream(seed, run, len(names))
         speech, hearing = new_scratches(self.width, self.size)
-        watch = new_watch(len(names), len(self.outputs), len(self.wrong), self.width, self.size)
-        memo = loop.Memo(np.zeros(len(contests.forms)), np.full(len(self.outputs), -1, np.int64))
+        watch = new_watch(len(names), tableaux, len(self.wrong), self.width, self.size)
+        memo = loop.Memo(np.zeros(len(contests.forms)), np.full(tableaux, -1, np.int64))
         state = (contests, self.data, how, self.rule, values, stream, speech, hearing, memo, watch)
         stages: list[Stage] = []
-        shown = watch.winning.copy()
         watching = self.most_stages > 0
         if watching:
             look(contests, how, values, hearing, watch)
-            stages.append(Stage(0, self._winners(((),) * len(self.outputs), shown, watch.winning)))
+            stages.append(Stage(0, self._winners(watch.winning)))
         history = []
         trial = 0
-        for stop, plasticity, snapshot in self.stops:
+        for stop, plasticity, snapshot in track(self.stops, "Learning", len(self.stops)):
             while trial < stop:
                 check_time()
                 until = min(stop, trial + self.trials_at_once)
                 trial, new_stage = loop.learn(*state, watching, plasticity, trial, until)
                 if new_stage and (watching := len(stages) < self.most_stages):
-                    stages.append(Stage(trial, self._winners(stages[-1].winners, shown, watch.winning)))
+                    stages.append(Stage(trial, self._winners(watch.winning)))
             if snapshot:
                 history.append((trial, tuple(values.round(DECIMALS).tolist())))
         look(contests, how, values, hearing, watch)
@@ -176,19 +178,20 @@ class _Runner:
             predicted=self._predicted(values, stream, speech) if self.variable else (),
         )
 
-    def _winners(self, before: Winners, shown: NDArray[np.bool_], winning: NDArray[np.bool_]) -> Winners:
-        """Redo the tableaux in which `winning` differs from `shown`, and bring `shown` up to date."""
-        winners = list(before)
-        for t in set(self.tableau_of[shown != winning].tolist()):
-            flags = winning[self.first_forms[t] : self.first_forms[t + 1]]
-            winners[t] = tuple(compress(self.outputs[t], flags.tolist()))
-        shown[:] = winning
+    def _winners(self, winning: NDArray[np.bool_]) -> Winners:
+        forms = np.flatnonzero(winning)
+        tableaux = self.tableau_of[forms]
+        first = np.append(True, tableaux[1:] != tableaux[:-1])
+        winners = self.alone[forms[first]].tolist()
+        for t, form in zip(tableaux[~first].tolist(), self.alone[forms[~first]], strict=True):
+            winners[t] += form
         return tuple(winners)
 
     def _predicted(self, values: Floats, stream: Stream, scratch: Scratch) -> tuple[Prediction, ...]:
         shares = np.zeros(len(self.wrong))
-        draws = min(10_000, max(1_000, 5_000_000 // len(self.outputs)))
-        for t in range(len(self.outputs)):
+        tableaux = len(self.analysis.tableaux)
+        draws = min(10_000, max(1_000, 5_000_000 // tableaux))
+        for t in range(tableaux):
             check_time()
             loop.predict(self.contests, t, self.how, values, stream, scratch, draws, shares)
         return predictions(self.analysis, shares.round(DECIMALS).tolist())

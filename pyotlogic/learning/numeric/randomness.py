@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
-from numpy import float32, int32, uint32, uint64
+from numpy import float32, int32, uint64
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import compiled, inlined
@@ -13,6 +13,7 @@ from pyotlogic.learning.numeric.lanes import WIDTH
 
 _STRIDE = uint64(0x9E3779B97F4A7C15)
 _BLOCK = 1024
+AHEAD = 128
 
 
 class Stream(NamedTuple):
@@ -21,12 +22,15 @@ class Stream(NamedTuple):
     normals: NDArray[np.float32]
     # How many of the normals are still unused. They are taken from the end.
     left: NDArray[np.int64]
+    # The contests of the forms to be heard in the next AHEAD trials.
+    forms: NDArray[np.uint32]
 
 
 def new_stream(seed: int, run: int, constraints: int) -> Stream:
     key = blake2b(f"{seed} {run}".encode(), digest_size=16).digest()
     normals = np.zeros(_BLOCK * (1 + constraints // _BLOCK) + WIDTH, float32)
-    return Stream(np.frombuffer(key, "<u8").astype(uint64), normals, np.zeros(1, np.int64))
+    counters = np.frombuffer(key, "<u8").astype(uint64)
+    return Stream(counters, normals, np.zeros(1, np.int64), np.zeros(AHEAD, np.uint32))
 
 
 @inlined
@@ -67,15 +71,20 @@ def take_normals(stream: Stream, count: int) -> int:
 @compiled
 def fill_normals(normals: NDArray[np.float32], pairs: int, counter: np.uint64) -> np.uint64:
     """The Box-Muller transform. Series stand in for log and sin, whose library calls do not vectorise."""
+    radii, angles = normals[:pairs], normals[pairs : 2 * pairs]
+    # Three short loops keep the processor busier than one long one does.
     for pair in range(pairs):
         counter += _STRIDE
         bits = _mix(counter)
-        radius = np.sqrt(
-            float32(-2) * _log((float32(uint32(bits >> uint64(32))) + float32(0.5)) * float32(2**-32))
-        )
-        sine, cosine = _sine_and_cosine(float32(int32(bits)) * float32(math.pi * 2**-32))
-        normals[2 * pair] = radius * (cosine * cosine - sine * sine)
-        normals[2 * pair + 1] = radius * (sine + sine) * cosine
+        radii[pair] = (float32(int32(bits >> uint64(33))) + float32(0.5)) * float32(2**-31)
+        angles[pair] = float32(int32(bits)) * float32(math.pi * 2**-32)
+    for pair in range(pairs):
+        radii[pair] = float32(-2) * _log(radii[pair])
+    for pair in range(pairs):
+        radius = np.sqrt(radii[pair])
+        sine, cosine = _sine_and_cosine(angles[pair])
+        radii[pair] = radius * (cosine * cosine - sine * sine)
+        angles[pair] = radius * (sine + sine) * cosine
     return counter
 
 

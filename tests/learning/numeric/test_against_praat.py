@@ -10,8 +10,9 @@ from tests.learning.numeric.systems import random_system, runs
 
 PAIRS = random_system(random.Random(1), constraints=6, candidates=4, heard=2)
 OVERT = random_system(random.Random(2), constraints=6, candidates=9, forms=3)
-# Close enough for noise and the floors to matter, and few enough trials for the plasticity to.
-START = {"trials": 200, "initial": {f"C{c}": 2 - c / 2 for c in range(6)}}
+# These two take the short cuts: one pair of candidates at a time, and past bounded candidates.
+SMALL = random_system(random.Random(3), constraints=3, tableaux=4, candidates=4, forms=2)
+LARGE = random_system(random.Random(4), constraints=6, tableaux=2, candidates=30, forms=10)
 MODES = [
     ("gla", {}),
     ("gla", {"update": "magri"}),
@@ -23,7 +24,9 @@ MODES = [
 def assert_agreement(data, learner, settings):
     """The means are within 4.5 standard errors of Praat's, and with a tenth more plasticity they are not."""
     praat.run("random_initializeWithSeedUnsafelyButPredictably: 1")
-    settings = START | settings
+    # Close enough for noise and the floors to matter, and few enough trials for the plasticity to.
+    start = {"trials": 200, "initial": {name: 2 - c / 2 for c, name in enumerate(data.names)}}
+    settings = start | settings
     peer = Praat(data, learner, NumericSettings(plasticity=0.01, **settings))
     theirs = np.array([peer.learn() for _ in range(250)])
     distances = []
@@ -50,3 +53,10 @@ def test_learning_from_pairs(learner, settings):
 )
 def test_learning_from_overt_forms(parsing, learner, settings):
     assert_agreement(OVERT, learner, settings | {"parsing": parsing})
+
+
+@pytest.mark.parametrize("data", [SMALL, LARGE], ids=["small", "large"])
+@pytest.mark.parametrize("parsing", ["rip", "rrip"])
+@pytest.mark.parametrize(("learner", "settings"), [MODES[0], *MODES[2:5]], ids=str)
+def test_the_short_cuts_change_nothing(data, parsing, learner, settings):
+    assert_agreement(data, learner, settings | {"parsing": parsing})

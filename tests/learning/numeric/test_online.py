@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from pyotlogic import ERC, Hierarchy, InputError, TimeLimitError, Weights, time_limit
+from pyotlogic.learning.numeric.compiling import compiled
 from pyotlogic.learning.numeric.online import runner
 from pyotlogic.model.bitsets import from_flags
 from pyotlogic.model.evaluation import penalties
@@ -220,3 +221,8 @@ def test_memory_does_not_grow_with_the_trials():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.2 * peaks[1]
+
+
+def test_code_is_compiled_even_where_it_cannot_be_kept():
+    # numba refuses to cache a function without a file just as it does one without a folder to write to.
+    assert compiled(eval("lambda x: x + 1"))(1) == 2
