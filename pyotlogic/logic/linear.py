@@ -6,6 +6,7 @@ grow exponentially. So its weights are checked, and its "infeasible" is proved a
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from operator import mul
@@ -34,9 +35,14 @@ def erc_differences(row: ERC) -> list[list[int]]:
 
 
 def restrictive_bias(analysis: Analysis) -> tuple[list[float], list[float]]:
-    """Floors and costs: markedness stays high, and faithfulness costs more for each special case it has."""
-    floors = [0.0 if analysis.faithfulness >> c & 1 else 100.0 for c in range(len(analysis.names))]
-    return floors, [1.0 + sum(general == c for _, general in analysis.specific) for c in range(len(floors))]
+    """Floors and costs: markedness stays high, and faithfulness costs more for each special case it has.
+
+    Markedness is nearly free. At full price, general faithfulness would be bought to spare it.
+    """
+    faithful = [bool(analysis.faithfulness >> c & 1) for c in range(len(analysis.names))]
+    special_cases = Counter(general for _, general in analysis.specific)
+    costs = [1.0 + special_cases[c] if kind else 0.01 for c, kind in enumerate(faithful)]
+    return [0.0 if kind else 100.0 for kind in faithful], costs
 
 
 def least_weights(

@@ -1,5 +1,6 @@
 """The data that the numeric learners and `fit` take."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -34,6 +35,12 @@ def _tableau(row: ERC) -> Tableau:
 
 def has_hidden_structure(analysis: Analysis) -> bool:
     return any(t.parses[form].bit_count() > 1 for t in analysis.tableaux for form in t.observed)
+
+
+def extra_decimals(analysis: Analysis) -> int:
+    """How many more decimals a weight needs because it is multiplied by tens or thousands of violations."""
+    most = max(max(candidate.violations) for t in analysis.tableaux for candidate in t.candidates)
+    return int(math.log10(max(most, 1)))
 
 
 def overt_forms(analysis: Analysis) -> list[tuple[int, str]]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import nnls
 
 from pyotlogic.errors import PyotlogicError
+from pyotlogic.learning.numeric.data import extra_decimals
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.tableaux import Tableau
@@ -103,9 +104,8 @@ def estimate(
     # Rounded, so that peaks of one height are told apart by their order and not by rounding errors.
     weights = min(peaks, key=lambda peak: round(posterior.loss(peak), 7))
     shares = np.exp(_Likelihood(analysis.tableaux).log_probabilities(weights))
-    return Estimate(
-        tuple((weights.round(6) + 0).tolist()), round(-data.loss(weights), 9) + 0, shares.round(9).tolist()
-    )
+    rounded = weights.round(6 + extra_decimals(analysis)) + 0
+    return Estimate(tuple(rounded.tolist()), round(-data.loss(weights), 9) + 0, shares.round(9).tolist())
 
 
 @dataclass(frozen=True)

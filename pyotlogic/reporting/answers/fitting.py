@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pyotlogic.learning.numeric.data import has_hidden_structure
+from pyotlogic.learning.numeric.data import extra_decimals, has_hidden_structure
 from pyotlogic.learning.numeric.fitting import Fit
 from pyotlogic.learning.runs import Prediction
 from pyotlogic.model.grammars import Weights
@@ -67,7 +67,7 @@ def _maxent(result: Fit, weights: Weights) -> Iterator[Block]:
     yield Paragraph(
         f"MaxEnt weights, with a log likelihood of {result.log_likelihood:z.3f} (without the prior)."
     )
-    yield _weights(weights, ".3f")
+    yield _weights(weights, f".{3 + extra_decimals(result.analysis)}f")
     yield from predicted_table(result.predicted)
     if has_hidden_structure(result.analysis):
         yield Paragraph(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog, minimize
 
-from pyotlogic import ERC, InputError, fit
+from pyotlogic import ERC, InputError, example, fit
 from tests.helpers import analysis
 from tests.learning.numeric.systems import french, random_system
 
@@ -63,6 +63,17 @@ def test_floors_costs_and_the_margin():
 def test_the_bias_gives_the_inequalities_of_50():
     markedness, general, specific = fit(french(1, 0), bias=True).weights.values.values()
     assert general < markedness == 100 < general + specific
+
+
+def test_the_bias_raises_markedness_to_spare_general_faithfulness():
+    voicing = example("coda-voicing")
+    assert voicing.winners(fit(voicing, bias=True).weights)[-1] == ("ˈkɪp",)
+
+
+def test_maxent_weights_keep_their_digits_when_violations_are_many():
+    found = fit(analysis("A", {"x": [("a", 3, [0]), ("b", 1, [1_000_000])]}), "maxent")
+    assert found.weights.values["A"] == pytest.approx(math.log(3) / 1_000_000, rel=1e-5)
+    assert "0.000001099" in str(found)
 
 
 def test_a_tie_is_no_success_unless_both_forms_are_observed():
