@@ -56,7 +56,7 @@ class Program:
         self.question, self.options = question, options
         self._parts = (source(question), facts, rules)
         self._mode = ("", "")
-        self._decoded: dict[clingo.Symbol, tuple[str, tuple[Any, ...]]] = {}
+        self._decoded: dict[int, tuple[str, tuple[Any, ...]]] = {}
         messages: list[str] = []
         self._control = clingo.Control(options, logger=lambda _, message: messages.append(message))
         try:
@@ -78,14 +78,12 @@ class Program:
             found[arguments[0] if arity == 1 else arguments] = atom.literal
         return found
 
-    def satisfiable(self, assumptions: Sequence[int], *, search: bool) -> bool:
-        """Whether there is an answer set. Without `search`, propagation decides, so nothing need watch it."""
-        if search:
-            return self.core(assumptions) is None
+    def only(self, assumptions: Sequence[int]) -> Atoms:
+        """The one answer set, where the assumptions leave nothing to search, so that nothing need watch it."""
         check_time()
-        solve = self._begin(assumptions, _FIRST)
-        solve.satisfiable = bool(self._control.solve(assumptions).satisfiable)
-        return solve.satisfiable
+        self._begin(assumptions, _FIRST).satisfiable = True
+        with self._control.solve(assumptions, yield_=True) as handle:
+            return self._atoms(next(iter(handle)))
 
     def core(self, assumptions: Sequence[int]) -> list[int] | None:
         """Some assumptions that have no answer set, or None if they all have one."""
@@ -107,15 +105,18 @@ class Program:
         """Every answer set, or every optimal one, as they are found."""
         solve = self._begin(assumptions, _ALL_BEST)
         with self._control.solve(assumptions, yield_=True, async_=True) as handle:
+            handle.resume()
             while True:
-                handle.resume()
                 _wait(handle)
                 model = handle.model()
                 solve.satisfiable = solve.satisfiable or model is not None
                 if model is None:
                     return
-                if model.optimality_proven or not model.cost:
-                    yield self._atoms(model)
+                atoms = self._atoms(model) if model.optimality_proven or not model.cost else None
+                # clingo looks for the next one while the caller works on this.
+                handle.resume()
+                if atoms is not None:
+                    yield atoms
 
     def _last(self, assumptions: Sequence[int], mode: tuple[str, str]) -> Atoms | None:
         found: list[Atoms] = []
@@ -145,13 +146,14 @@ class Program:
     def _atoms(self, model: clingo.Model) -> Atoms:
         atoms: Atoms = defaultdict(list)
         for symbol in model.symbols(shown=True):
-            predicate, arguments = self._decoded.get(symbol) or self._decode(symbol)
+            # A symbol's own hash and equality are calls into C, and cost more than solving.
+            predicate, arguments = self._decoded.get(symbol._rep) or self._decode(symbol)
             atoms[predicate].append(arguments)
         return atoms
 
     def _decode(self, symbol: clingo.Symbol) -> tuple[str, tuple[Any, ...]]:
         arguments = (a.number if a.type is clingo.SymbolType.Number else str(a) for a in symbol.arguments)
-        decoded = self._decoded[symbol] = symbol.name, tuple(arguments)
+        decoded = self._decoded[symbol._rep] = symbol.name, tuple(arguments)
         return decoded
 
     def transcript(self, name: str, solves: Sequence[_Solve]) -> str:

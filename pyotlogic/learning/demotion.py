@@ -7,7 +7,7 @@ from pyotlogic.learning.error_driven import ErrorDrivenLearner
 from pyotlogic.learning.memory import Error
 from pyotlogic.learning.theories import Form, Theory
 from pyotlogic.logic.consistency import parses_of
-from pyotlogic.logic.prover import conflict_of
+from pyotlogic.logic.proofs import conflict_of
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Hierarchy

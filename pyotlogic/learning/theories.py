@@ -149,7 +149,7 @@ class Ranking(Theory):
             if any_parse
             else Support((*rows_of(self.analysis, errors), *self.fixed))
         )
-        return Prover(self.analysis, support, optional=True).conflict()
+        return Prover(self.analysis.names, support).conflict()
 
     def parser(self, grammar: Hierarchy) -> Parser:
         return _refinement(self.analysis.columns(grammar), ())

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from pyotlogic.logic.prover import Prover
+from pyotlogic.logic.reduction import reduced, reduced_support
 from pyotlogic.logic.regions import Regions
 from pyotlogic.logic.skeleton import informative, skeletal
 from pyotlogic.logic.support import Option, Support, support_of
 from pyotlogic.logic.verdict import Verdict, parse_facts
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
-from pyotlogic.model.ercs import ERC, essential
+from pyotlogic.model.ercs import ERC
 from pyotlogic.model.settings import BasisKind, one_of
 from pyotlogic.progress import track
 
@@ -32,8 +33,8 @@ class ParsedBasis:
     @cached_property
     def because(self) -> tuple[tuple[ERC, ...], ...]:
         """For each row, a minimal set of the user's rows that proves it."""
-        data = essential(support_of(self.analysis).parsed(self.chosen))
-        prover = Prover(self.analysis, Support(tuple(data)), optional=True)
+        data = reduced(self.analysis, reduced_support(self.analysis).parsed(self.chosen))
+        prover = Prover(self.analysis.names, Support(tuple(data)))
         return tuple(prover.proof([row]) for row in track(self.rows, "Finding the proofs", len(self.rows)))
 
     def facts(self) -> dict[str, Any]:
@@ -68,7 +69,7 @@ def basis(analysis: Analysis, kind: BasisKind | str = BasisKind.SKELETAL) -> Bas
     ['WeeLe', 'eWeLW', 'eeWLe']
     """
     kind = one_of(BasisKind, kind)
-    support = support_of(analysis)
+    support = reduced_support(analysis)
     columns = range(len(analysis.names))
     everything = (1 << len(columns)) - 1
     below = [everything] * len(columns)
@@ -76,12 +77,11 @@ def basis(analysis: Analysis, kind: BasisKind | str = BasisKind.SKELETAL) -> Bas
     # Each distinct skeletal basis, with the parses that give it and a prover over it.
     found: dict[tuple[ERC, ...], tuple[list[Option], Prover]] = {}
     for chosen in track(Regions(analysis, support, None).settlements(), "Choices of parses"):
-        rows = support.parsed(chosen)
-        skeleton = tuple(skeletal(analysis, rows))
+        skeleton = tuple(skeletal(analysis, support.parsed(chosen)))
         if skeleton not in found:
-            found[skeleton] = chosen, Prover(analysis, Support(skeleton))
+            found[skeleton] = chosen, Prover(analysis.names, Support(skeleton))
         prover = found[skeleton][1]
-        alone = {row.w for row in rows}
+        alone = {row.w for row in support_of(analysis).parsed(chosen)}
         for c in columns:
             below[c] &= prover.below(1 << c)
             if not prover.below(1 << c) and 1 << c not in alone:

@@ -57,7 +57,7 @@ def _smallest_repair(analysis: Analysis) -> tuple[ERC, ...]:
     numbered = numbered_rows(support)
     firm = range(len(data), len(support.rows))
     prices = ((number, len(copies[id(row)]), int(number in firm)) for number, row in enumerate(numbered))
-    program = support_facts(analysis, support, optional=True) + facts("price", prices)
+    program = support_facts(analysis.names, support, optional=True) + facts("price", prices)
     atoms = Program("repair", program, ["--opt-strategy=usc"]).best()
     assert atoms is not None
     return tuple(row for (number,) in sorted(atoms["waived"]) for row in copies[id(numbered[number])])

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from pyotlogic.logic.facts import facts, kind_facts, support_facts
+from pyotlogic.logic.reduction import reduced_support
 from pyotlogic.logic.support import Option, Support, per_analysis, support_of
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
@@ -24,7 +25,7 @@ def choose(analysis: Analysis, support: Support, current: Collection[Option] = (
     if support.choices:
         preferences += kind_facts(analysis)
     program = Program(
-        "consistency", support_facts(analysis, support.reduced) + preferences, ["--opt-strategy=usc"]
+        "consistency", support_facts(analysis.names, support) + preferences, ["--opt-strategy=usc"]
     )
     atoms = program.best()
     return None if atoms is None else chosen_options(support, atoms)
@@ -33,7 +34,7 @@ def choose(analysis: Analysis, support: Support, current: Collection[Option] = (
 @per_analysis
 def parses_of(analysis: Analysis) -> list[Option] | None:
     """One consistent choice of parses, which is empty without hidden structure; None if no ranking fits."""
-    return choose(analysis, support_of(analysis))
+    return choose(analysis, reduced_support(analysis))
 
 
 @per_analysis

@@ -6,9 +6,10 @@ from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.logic.consistency import choose, parses_of
-from pyotlogic.logic.prover import explainer_of, prover_of
+from pyotlogic.logic.proofs import explainer_of, prover_of
+from pyotlogic.logic.reduction import reduced_support
 from pyotlogic.logic.strata import some_ranking
-from pyotlogic.logic.support import Support, support_of
+from pyotlogic.logic.support import Support
 from pyotlogic.logic.verdict import Verdict
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
@@ -36,7 +37,7 @@ class Entailment(Verdict):
         if self.entailed or not self.consistent:
             return None
         open_row = next(row for row in self.condition if not prover_of(self.analysis).entails(row))
-        known = support_of(self.analysis).reduced
+        known = reduced_support(self.analysis)
         support = Support((*known.rows, ERC(open_row.l, open_row.w, open_row.size)), known.choices)
         return some_ranking(self.analysis, support.taking(choose(self.analysis, support) or ()))
 

@@ -1,6 +1,6 @@
 """The model as facts, in the vocabulary of `asp/rows.lp` and `asp/support.lp`. Everything goes by number."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pyotlogic.formats.asp_facts import quoted
 from pyotlogic.logic.support import Support
@@ -17,11 +17,6 @@ def facts(predicate: str, arguments: Iterable[object]) -> str:
     )
 
 
-def constraint_facts(analysis: Analysis) -> str:
-    # The names are for whoever reads a saved program.
-    return "".join(f"constraint({c}). name({c},{quoted(name)}).\n" for c, name in enumerate(analysis.names))
-
-
 def kind_facts(analysis: Analysis) -> str:
     kinds = (f"{constraint.kind}({c}).\n" for c, constraint in enumerate(analysis.constraints))
     return "".join(kinds) + facts("specific", analysis.specific)
@@ -32,9 +27,15 @@ def numbered_rows(support: Support) -> list[ERC]:
     return [*support.rows, *(row for option in support.options for row in option.rows)]
 
 
-def support_facts(analysis: Analysis, support: Support, *, optional: bool = False) -> str:
-    """Rows with the same marks share a number, unless each must be `optional` by itself."""
-    lines = [constraint_facts(analysis)]
+def support_facts(names: Sequence[str], support: Support, about: int = -1, *, optional: bool = False) -> str:
+    """Rows with the same marks share a number, unless each must be `optional` by itself.
+
+    Only the constraints in the bitset `about` are declared.
+    """
+    # The names are for whoever reads a saved program.
+    lines = [
+        f"constraint({c}). name({c},{quoted(name)}).\n" for c, name in enumerate(names) if about >> c & 1
+    ]
     numbers: dict[object, int] = {}
 
     def number(row: ERC) -> int:

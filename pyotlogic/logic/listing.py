@@ -11,8 +11,9 @@ from typing import Any
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
 from pyotlogic.logic.counting import Ranking
+from pyotlogic.logic.reduction import reduced_support
 from pyotlogic.logic.regions import Regions
-from pyotlogic.logic.support import Support, contest, fitting, support_of
+from pyotlogic.logic.support import Support, contest, fitting
 from pyotlogic.logic.user_rules import read_rules
 from pyotlogic.logic.verdict import Verdict, kinds
 from pyotlogic.model.analysis import Analysis
@@ -135,7 +136,7 @@ def rankings(
     if limit is not None and limit < 0:
         raise InputError("The limit cannot be negative.")
     own = None if rules is None else read_rules(analysis, rules)
-    support = support_of(analysis)
+    support = reduced_support(analysis)
     if own and "wins" in own.predicates:
         analysis.require_tableaux("wins/2")
         choices = [

@@ -1,70 +1,111 @@
 """Many entailment questions against one Support, and the rows that prove an answer."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from pyotlogic.logic.facts import numbered_rows, support_facts
-from pyotlogic.logic.support import Support, parse_choices, per_analysis, support_of, varying
-from pyotlogic.model.analysis import Analysis
-from pyotlogic.model.bitsets import bitset, members
+from pyotlogic.logic.support import Support
+from pyotlogic.model.bitsets import bitset, members, union
 from pyotlogic.model.ercs import ERC
+from pyotlogic.model.implication import implies
 from pyotlogic.solver import Program
 
 
 class Prover:
-    """With `optional`, each question may leave rows out, which `proof` and `conflict` need."""
-
-    def __init__(self, analysis: Analysis, support: Support, *, optional: bool = False) -> None:
-        self._rows = numbered_rows(support)
-        self._search = bool(support.choices)
-        self._program = Program("entailment", support_facts(analysis, support, optional=optional))
-        held, probed = self._program.literals("held"), self._program.literals("probed")
-        columns = range(len(analysis.constraints))
-        self._size = len(columns)
-        self._nothing = [-held[c] for c in columns] + [-probed[c] for c in columns]
-        self._kept = {row: -waived for row, waived in self._program.literals("waived").items()}
-        # The grounder drops the atom if it can never hold.
-        self._consistent = list(self._program.literals("consistent", 0).values()) or [held[0], -held[0]]
+    def __init__(self, names: Sequence[str], support: Support) -> None:
+        self._names, self._support = names, support
         self._below: dict[int, int] = {}
 
-    def entails(self, row: ERC, using: Collection[int] = ()) -> bool:
-        """Whether every ranking that fits satisfies `row`. Of optional rows, only the numbers `using` count."""
-        if not row.l:
-            return True
-        rows = [kept if number in using else -kept for number, kept in self._kept.items()]
-        return not self._program.satisfiable(self._denial(row) + rows, search=self._search)
+    def entails(self, row: ERC) -> bool:
+        """Whether every ranking that fits a consistent Support satisfies `row`."""
+        if self._support.choices and row.l:
+            return self._questions.program.core(self._questions.denial(row)) is not None
+        return not (row.l and row.l & ~self.below(row.w))
 
     def below(self, held: int) -> int:
-        """All that some constraint of `held` must dominate, in a consistent Support without choices."""
+        """All that some constraint of `held` must dominate, in a Support without choices.
+
+        With nothing held, it is the constraints that a conflict leaves no place for.
+        """
         if held not in self._below:
-            atoms = self._program.first(self._asking(held, 0))
-            assert atoms is not None
-            self._below[held] = bitset(constraint for (constraint,) in atoms["below"])
+            atoms = self._questions.program.only(self._questions.asking(held, 0))
+            self._below[held] = bitset([constraint for (constraint,) in atoms["below"]])
         return self._below[held]
+
+    def dominated(self, constraints: int) -> int:
+        """All that one of these constraints dominates by itself: part of `below`, at one solve for each."""
+        return union([self._below_each[constraint] for constraint in members(constraints)])
 
     def proof(self, condition: Sequence[ERC]) -> tuple[ERC, ...]:
         """A minimal set of rows that entails every row of an entailed `condition`."""
-        return self._minimal([self._denial(row) for row in condition if row.l])
+        goals = [row for row in condition if row.l]
+        if not goals:
+            return ()
+        for row in self._support.rows:
+            if all(implies(row, goal) for goal in goals):
+                return (row,)
+        support = self._support
+        if not support.choices:
+            relevant = {number for goal in goals for number in self._blocking(goal)}
+            support = Support(tuple(support.rows[number] for number in sorted(relevant)))
+        about = union(row.w | row.l for row in (*goals, *numbered_rows(support)))
+        questions = _Questions(self._names, support, about, optional=True)
+        return questions.minimal([questions.denial(goal) for goal in goals])
 
     def conflict(self) -> tuple[ERC, ...]:
         """A minimal set of rows that no ranking fits, in an inconsistent Support."""
-        return self._minimal([self._nothing + self._consistent])
+        questions = _Questions(self._names, self._support, optional=True)
+        return questions.minimal([questions.denial(ERC(0, 0, len(self._names)))])
 
-    def _asking(self, held: int, probed: int) -> list[int]:
-        assumptions = self._nothing.copy()
-        for index in members(held | probed << self._size):
-            assumptions[index] *= -1
-        return assumptions
+    @cached_property
+    def _questions(self) -> "_Questions":
+        return _Questions(self._names, self._support)
 
-    def _denial(self, row: ERC) -> list[int]:
-        return self._asking(row.w, row.l) + self._consistent
+    @cached_property
+    def _below_each(self) -> list[int]:
+        return [self.below(1 << constraint) for constraint in range(len(self._names))]
 
-    def _minimal(self, denials: Sequence[list[int]]) -> tuple[ERC, ...]:
+    def _blocking(self, goal: ERC) -> Iterable[int]:
+        """The numbers of the rows that keep the Ls of `goal` down while its Ws are held back."""
+        stuck = goal.w | self.below(goal.w)
+        live = {number: row for number, row in enumerate(self._support.rows) if not row.w & ~stuck}
+        wanted = goal.l
+        while found := [number for number, row in live.items() if row.l & wanted]:
+            yield from found
+            wanted = union([live.pop(number).w for number in found]) & ~goal.w
+
+
+class _Questions:
+    """`asp/entailment.lp`, over the constraints `about`. Its `optional` rows can be left out of a solve."""
+
+    def __init__(
+        self, names: Sequence[str], support: Support, about: int = -1, *, optional: bool = False
+    ) -> None:
+        self._rows = numbered_rows(support)
+        self.program = Program("entailment", support_facts(names, support, about, optional=optional))
+        self._held, self._probed = self.program.literals("held"), self.program.literals("probed")
+        self._kept = {row: -waived for row, waived in self.program.literals("waived").items()}
+        # The grounder drops the atom if it can never hold.
+        anything = next(iter(self._held.values()))
+        self._consistent = list(self.program.literals("consistent", 0).values()) or [anything, -anything]
+
+    def asking(self, held: int, probed: int) -> list[int]:
+        return [
+            literal if chosen >> constraint & 1 else -literal
+            for chosen, literals in ((held, self._held), (probed, self._probed))
+            for constraint, literal in literals.items()
+        ]
+
+    def denial(self, row: ERC) -> list[int]:
+        return self.asking(row.w, row.l) + self._consistent
+
+    def minimal(self, denials: Sequence[list[int]]) -> tuple[ERC, ...]:
         """Shrink clingo's cores, which are not minimal, by leaving out one row at a time."""
 
         def needed(rows: list[int]) -> list[int] | None:
             blamed: set[int] = set()
             for denial in denials:
-                core = self._program.core(denial + [self._kept[row] for row in rows])
+                core = self.program.core(denial + [self._kept[row] for row in rows])
                 if core is None:
                     return None
                 blamed.update(core)
@@ -76,24 +117,3 @@ class Prover:
             if row in rows and (fewer := needed([other for other in rows if other != row])) is not None:
                 rows = fewer
         return tuple(self._rows[row] for row in rows)
-
-
-@per_analysis
-def prover_of(analysis: Analysis) -> Prover:
-    return Prover(analysis, support_of(analysis).reduced)
-
-
-@per_analysis
-def explainer_of(analysis: Analysis) -> Prover:
-    """A prover over rows as the user would write them."""
-    support = Support(support_of(analysis).reduced.rows, parse_choices(analysis.tableaux))
-    return Prover(analysis, support, optional=True)
-
-
-@per_analysis
-def conflict_of(analysis: Analysis) -> tuple[ERC, ...]:
-    """A minimal conflict in inconsistent data. Variation, the plainest cause, comes first."""
-    if variable := varying(analysis):
-        alone = Analysis(analysis.constraints, (variable[0],))
-        return explainer_of(alone).conflict()
-    return explainer_of(analysis).conflict()

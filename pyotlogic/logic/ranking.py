@@ -5,7 +5,9 @@ from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.logic.consistency import parses_of, rows_of
+from pyotlogic.logic.reduction import reduced_support
 from pyotlogic.logic.strata import Path, Stratifier
+from pyotlogic.logic.support import support_of
 from pyotlogic.logic.verdict import Verdict, kinds
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
@@ -92,7 +94,8 @@ def rank(
         )
     if parses_of(analysis) is None:
         return Ranked(analysis, algorithm, hierarchies=() if all else None)
-    stratifier = Stratifier(analysis, rows_of(analysis), algorithm)
+    support = reduced_support(analysis) if algorithm is Algorithm.RCD else support_of(analysis)
+    stratifier = Stratifier(analysis, support.parsed(parses_of(analysis) or ()), algorithm)
     paths = stratifier.paths(limit + 1) if all else [tuple(stratifier.path())]
     hierarchies = tuple(analysis.hierarchy(stratum.constraints for stratum in path) for path in paths[:limit])
     explanation = _explanation(analysis, paths[0]) if explain else None

@@ -1,8 +1,8 @@
 """The rankings that fit, cut into disjoint regions that plain rows describe, so that each can be counted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from random import Random
 
@@ -14,13 +14,18 @@ from pyotlogic.logic.skeleton import skeletal
 from pyotlogic.logic.support import Option, Support
 from pyotlogic.logic.user_rules import UserRules
 from pyotlogic.model.analysis import Analysis
-from pyotlogic.model.ercs import ERC, essential
+from pyotlogic.model.bitsets import bitset, members, union
+from pyotlogic.model.ercs import ERC, distinct
+from pyotlogic.model.implication import Implications, essential
 from pyotlogic.solver import Program, RulesError
 
 # Redundant rows hide symmetries from the count. With few constraints it needs none.
 _BASIS_FROM = 15
 # What a row of the basis costs, in steps of the count.
 _STEPS_PER_ROW = 20
+# The pairwise order enumerates many times faster than the fixpoint, but grounds in cubic time.
+_ORDER_UP_TO = 50
+_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
@@ -65,11 +70,12 @@ class Regions:
     """The options of `support` must exclude one another, as those of a `contest` do."""
 
     def __init__(self, analysis: Analysis, support: Support, rules: UserRules | None) -> None:
-        self._analysis, self._support, self._rules = analysis, support.reduced, rules
+        self._analysis, self._support, self._rules = analysis, support, rules
 
     def settlements(self) -> Iterator[list[Option]]:
         """Each way to settle the choices that some ranking gives."""
-        program = self.program("") if self._rules else Program("typology", self._facts)
+        ordered = self._rules or (self._support.choices and len(self._analysis.names) <= _ORDER_UP_TO)
+        program = self.program("") if ordered else Program("typology", self._facts)
         return (chosen_options(self._support, atoms) for atoms in program.answers())
 
     def __iter__(self) -> Iterator[Region | OneRanking]:
@@ -81,7 +87,7 @@ class Regions:
         """The regions where these options win. Without rules, they must be a settlement."""
         support, size = self._support, len(self._analysis.names)
         if not self._rules:
-            yield Region(self._analysis, essential(support.taking(chosen)))
+            yield Region(self._analysis, self._strongest(chosen))
             return
         program, literals = self._watching
         for atoms in program.answers([literals[option] for option in chosen]):
@@ -90,7 +96,7 @@ class Regions:
             else:
                 order = [ERC(1 << higher, 1 << lower, size) for higher, lower in atoms["order"]]
                 yield Region(
-                    self._analysis, essential(support.taking(chosen_options(support, atoms)) + order)
+                    self._analysis, self._strongest(chosen_options(support, atoms)) + essential(order)
                 )
 
     def program(self, shown: str) -> Program:
@@ -104,13 +110,36 @@ class Regions:
                 "maps", ((n, quoted(o.tableau.input), quoted(f)) for n, o in options for f in o.outputs)
             )
         try:
-            return Program("rankings", text, ["--project=project"], rules.program if rules else "")
+            return Program(
+                "rankings", text, ["--project=project", "--heuristic=Domain"], rules.program if rules else ""
+            )
         except RulesError as error:
             raise rules.complaint(str(error)) if rules else error from None
 
+    def _strongest(self, chosen: Sequence[Option]) -> list[ERC]:
+        """The fixed rows, and those of the chosen options that none of their fellows implies."""
+        rows, sets_of = self._option_rows
+        sets = list(map(sets_of, chosen))
+        left = union([own for own, _ in sets]) & ~union([weaker for _, weaker in sets])
+        return [*self._support.rows, *(rows[number] for number in members(left))]
+
+    @cached_property
+    def _option_rows(self) -> tuple[list[ERC], Callable[[Option], tuple[int, int]]]:
+        """The distinct rows of all options, and for an option the bitsets of those it has and those it implies."""
+        rows = distinct(row for option in self._support.options for row in option.rows)
+        numbers = {(row.w, row.l): number for number, row in enumerate(rows)}
+        implications = Implications(rows)
+
+        @lru_cache(_REMEMBERED)
+        def sets_of(option: Option) -> tuple[int, int]:
+            own = [numbers[row.w, row.l] for row in option.rows]
+            return bitset(own), union(map(implications.weaker, own))
+
+        return rows, sets_of
+
     @cached_property
     def _facts(self) -> str:
-        return support_facts(self._analysis, self._support)
+        return support_facts(self._analysis.names, self._support)
 
     @cached_property
     def _watching(self) -> tuple[Program, dict[Option, int]]:

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.logic.consistency import chosen_options, parses_of
 from pyotlogic.logic.facts import facts, support_facts
+from pyotlogic.logic.prover import Prover
 from pyotlogic.logic.ranking import rank
+from pyotlogic.logic.reduction import reduced_support
 from pyotlogic.logic.strata import some_ranking
 from pyotlogic.logic.support import Support, contest, per_analysis, support_of
 from pyotlogic.logic.verdict import Verdict, kinds
 from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
 from pyotlogic.model.settings import Algorithm, one_of
+from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import track
 from pyotlogic.solver import Atoms, Program
 
@@ -150,21 +155,33 @@ def stricter(analysis: Analysis, language: Iterable[str]) -> Witness | None:
     return _search(analysis).stricter(analysis, language) if parses_of(analysis) is not None else None
 
 
+def _may_win(prover: Prover, tableau: Tableau, group: int) -> bool:
+    """False if the dominations in the data already make some rival better. It saves comparing the rest."""
+    leader = tableau.candidates[next(members(group))]
+    rows = (tableau.erc(leader, rival) for rival in tableau.candidates)
+    return not any(row.l and not row.w & ~prover.dominated(row.l) for row in rows)
+
+
 class _Search:
     """The languages of the rankings that fit, as facts."""
 
     def __init__(self, analysis: Analysis) -> None:
         known = support_of(analysis)
+        rows = reduced_support(analysis).rows
+        prover = Prover(analysis.names, Support(rows))
         unobserved = [tableau for tableau in analysis.tableaux if not tableau.observed]
-        base = (contest(tableau) for tableau in track(unobserved, "Reading the rich base", len(unobserved)))
-        self._support = Support(known.reduced.rows, (*known.choices, *base))
+        base = (
+            contest(tableau, partial(_may_win, prover, tableau))
+            for tableau in track(unobserved, "Reading the rich base", len(unobserved))
+        )
+        self._support = Support(rows, (*known.choices, *base))
         forms = language_of(tableau.parses for tableau in analysis.tableaux)
         number = self._number = {form: number for number, form in enumerate(forms)}
         attested = [form for tableau in analysis.tableaux for form in tableau.observed]
         attested += [row.loser for row in known.rows[len(analysis.ercs) :] if row.is_tie and row.loser]
         options = enumerate(self._support.options)
         self._facts = (
-            support_facts(analysis, self._support)
+            support_facts(analysis.names, self._support)
             + facts("attested", (number[form] for form in attested))
             + facts("yields", ((n, number[form]) for n, option in options for form in option.outputs))
         )

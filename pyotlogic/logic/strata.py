@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import islice
 
 from pyotlogic.logic.facts import kind_facts, support_facts
+from pyotlogic.logic.reduction import reduced, reduced_for_bias
 from pyotlogic.logic.support import Support
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import bitset, members
-from pyotlogic.model.ercs import ERC, essential
+from pyotlogic.model.ercs import ERC
 from pyotlogic.model.settings import Algorithm
 from pyotlogic.solver import Atoms, Program
 
@@ -31,11 +32,10 @@ class Stratifier:
         self._algorithm = algorithm
         self._size = len(analysis.constraints)
         if algorithm is Algorithm.RCD:
-            self._facts = support_facts(analysis, Support(tuple(essential(rows))))
+            self._facts = support_facts(analysis.names, Support(tuple(reduced(analysis, rows))))
         else:
-            # A redundant row can still make a faithfulness constraint active.
-            kept = essential(rows, visible=analysis.faithfulness)
-            self._facts = support_facts(analysis, Support(tuple(kept))) + kind_facts(analysis)
+            kept = reduced_for_bias(analysis, rows)
+            self._facts = support_facts(analysis.names, Support(tuple(kept))) + kind_facts(analysis)
         self._faith = analysis.faithfulness
 
     def path(self, start: Path = ()) -> Iterator[Stratum]:

@@ -1,15 +1,16 @@
 """What the data demand of a ranking: rows that must hold, and choices where a form has several parses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
-from pyotlogic.model.ercs import ERC, essential
+from pyotlogic.model.ercs import ERC
 from pyotlogic.model.evaluation import contenders
+from pyotlogic.model.implication import essential
 from pyotlogic.model.tableaux import Candidate, Tableau
 from pyotlogic.progress import track
 
@@ -57,17 +58,12 @@ class Support:
         """Every option, by the number that it has in a program."""
         return tuple(option for choice in self.choices for option in choice)
 
-    @cached_property
-    def reduced(self) -> "Support":
-        """The same demands, without rows that one other row implies."""
-        return replace(self, rows=tuple(essential(self.rows)))
-
     def taking(self, chosen: Iterable[Option]) -> list[ERC]:
         """The rows that make exactly these options win."""
-        return [*self.reduced.rows, *(row for option in chosen for row in option.rows)]
+        return [*self.rows, *(row for option in chosen for row in option.rows)]
 
     def parsed(self, chosen: Iterable[Option]) -> list[ERC]:
-        """All the user's rows, once each observed form has the parse of a chosen option."""
+        """The rows as the user would write them, once each observed form has the parse of a chosen option."""
         parsed = (row for option in chosen for p in option.parses for row in data_rows(option.tableau, p))
         return [*self.rows, *parsed]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyotlogic.logic.consistency import parses_of, rows_of
-from pyotlogic.logic.prover import conflict_of
+from pyotlogic.logic.proofs import conflict_of
 from pyotlogic.logic.support import Option, per_analysis, varying
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members

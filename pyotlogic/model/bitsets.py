@@ -1,12 +1,18 @@
 """Sets of constraints, candidates or rows as integers: bit i stands for member i."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 def bitset(indices: Iterable[int]) -> int:
     return sum(1 << index for index in set(indices))
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
 
 
 def from_flags(flags: Iterable[bool]) -> int:

@@ -1,14 +1,11 @@
 """Elementary ranking conditions (Prince 2002)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 from pyotlogic.errors import InputError
 from pyotlogic.model.bitsets import from_flags
-
-# Keeps `essential` linear in the number of rows.
-_MOST_COMPARISONS = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,23 +85,3 @@ def distinct(rows: Iterable[ERC]) -> list[ERC]:
     for row in rows:
         first.setdefault((row.w, row.l), row)
     return list(first.values())
-
-
-def essential(rows: Sequence[ERC], visible: int = 0) -> list[ERC]:
-    """The rows, in their order, less some that one other row implies by having fewer Ws and more Ls.
-
-    A row with a W for a `visible` constraint gives way only to one that has the same such Ws.
-    """
-    rows = distinct(row for row in rows if row.l or row.w & visible)
-    size = rows[0].size if rows else 0
-    everything = (1 << size) - 1
-    # One row implies another exactly when its key is a subset of the other's.
-    keys = [row.w | (everything ^ row.l) << size | (visible & ~row.w) << 2 * size for row in rows]
-    strongest: list[int] = []
-    kept = set()
-    for key in sorted(keys, key=int.bit_count):
-        if all(map((~key).__and__, strongest)):
-            kept.add(key)
-            if len(strongest) < _MOST_COMPARISONS:
-                strongest.append(key)
-    return [row for row, key in zip(rows, keys, strict=True) if key in kept]

@@ -1,5 +1,6 @@
 """EVAL: the candidates that a grammar picks. Constraints and candidates go by their indices here."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from operator import mul
 
@@ -37,23 +38,31 @@ def refinements(tableau: Tableau, strata: Strata) -> list[tuple[int, tuple[int, 
     can never hurt it, so each candidate follows one path, and no orders are enumerated.
     """
     outcomes = []
-    pending: list[tuple[int, int, int, tuple[int, ...]]] = [(everyone(tableau), everyone(tableau), 0, ())]
+    levels = tableau.levels
+    pending: list[tuple[int, int, int, Iterable[int], tuple[int, ...]]] = [
+        (everyone(tableau), everyone(tableau), 0, (), ())
+    ]
     while pending:
-        survivors, hopefuls, depth, deciding = pending.pop()
-        if depth == len(strata) or not survivors & (survivors - 1):
+        survivors, hopefuls, depth, unplaced, deciding = pending.pop()
+        waiting, refused = deque(unplaced), 0
+        while survivors & (survivors - 1) and (refused < len(waiting) if waiting else depth < len(strata)):
+            if not waiting:
+                waiting.extend(strata[depth])
+                depth += 1
+                continue
+            constraint = waiting.popleft()
+            kept = levels[constraint][0] & survivors or best(tableau, constraint, survivors)
+            if kept == survivors:
+                continue
+            if not kept & hopefuls:
+                waiting.append(constraint)
+                refused += 1
+                continue
+            if others := hopefuls & ~kept:
+                pending.append((survivors, others, depth, (*waiting, constraint), deciding))
+            survivors, hopefuls, deciding, refused = kept, hopefuls & kept, (*deciding, constraint), 0
+        if not (waiting and survivors & (survivors - 1)):
             outcomes.append((survivors, deciding))
-            continue
-        branches = []
-        for constraint in strata[depth]:
-            kept = best(tableau, constraint, survivors)
-            if kept != survivors and kept & hopefuls:
-                branches.append((kept, kept & hopefuls, depth, (*deciding, constraint)))
-                hopefuls &= ~kept
-                if not hopefuls:
-                    break
-        if not branches and all(best(tableau, c, survivors) == survivors for c in strata[depth]):
-            branches.append((survivors, hopefuls, depth + 1, deciding))
-        pending.extend(reversed(branches))
     return outcomes
 
 
