@@ -1,5 +1,7 @@
 """The command line: parse, call, print. Each command is the function `command` of the module with its name."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,9 +30,7 @@ COMMANDS = (
 
 def application(arguments: Sequence[str]) -> typer.Typer:
     # Rich markup would delete the [voice] of Ident[voice].
-    app = typer.Typer(
-        add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-    )
+    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_options)
     # Building all sixteen commands would take longer than answering a small question.
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
@@ -47,9 +47,7 @@ def _version(wanted: bool) -> None:
 
 
 def _options(
-    version: bool = typer.Option(
-        False, "--version", help="Print the version.", callback=_version, is_eager=True
-    ),
+    version: bool = typer.Option(False, "--version", help="Print the version.", callback=_version, is_eager=True),
 ) -> None:
     """Reason about Optimality Theory rankings, and learn them.
 
@@ -58,6 +56,9 @@ def _options(
 
 
 def main() -> None:
+    # Tables are millions of small objects and no cycles, which the collector would search often, and again at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # IPA and ☞ crash a stream in a Windows code page.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

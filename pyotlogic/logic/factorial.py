@@ -91,7 +91,7 @@ class Typology(Answer):
     @property
     def overt_count(self) -> int:
         """The number of languages that sound different."""
-        return len({tuple(map(frozenset, language.winners)) for language in self.languages})
+        return len({tuple([option.forms for option in language.options]) for language in self.languages})
 
     @property
     def has_parses(self) -> bool:
@@ -123,9 +123,7 @@ class Typology(Answer):
         parsed = self.has_parses
 
         def described(language: Language) -> dict[str, Any]:
-            found: dict[str, Any] = {"winners": language.winners} | (
-                {"parses": language.parses} if parsed else {}
-            )
+            found: dict[str, Any] = {"winners": language.winners} | ({"parses": language.parses} if parsed else {})
             if self.framework is Framework.HG:
                 return found | {"weights": language.weights, "only_hg": language.only_hg}
             found["rankings"] = language.rankings
@@ -140,9 +138,7 @@ class Typology(Answer):
         if self.framework is Framework.HG:
             found["only_hg"] = lambda: sum(language.only_hg for language in self.languages)
         if self.limit != 0:
-            found["bounded"] = lambda: [
-                {"input": i, "output": c.output, "parse": c.parse} for i, c in self.bounded
-            ]
+            found["bounded"] = lambda: [{"input": i, "output": c.output, "parse": c.parse} for i, c in self.bounded]
         return found | ({"t_order": lambda: self.t_order} if self.with_t_order else {})
 
 

@@ -1,11 +1,11 @@
 """Many entailment questions against one Support, and the rows that prove an answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from pyotlogic.logic.facts import numbered_rows, support_facts
 from pyotlogic.logic.support import Support
-from pyotlogic.model.bitsets import bitset, members, union
+from pyotlogic.model.bitsets import bitset, union
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.implication import implies
 from pyotlogic.solver import Program
@@ -34,7 +34,13 @@ class Prover:
 
     def dominated(self, constraints: int) -> int:
         """All that one of these constraints dominates by itself: part of `below`, at one solve for each."""
-        return union([self._below_each[constraint] for constraint in members(constraints)])
+        below, found = self._below_each, 0
+        while constraints:
+            last = constraints.bit_length() - 1
+            found |= below[last]
+            # Domination is transitive, so those that are dominated add nothing.
+            constraints &= ~(found | 1 << last)
+        return found
 
     def proof(self, condition: Sequence[ERC]) -> tuple[ERC, ...]:
         """A minimal set of rows that entails every row of an entailed `condition`."""
@@ -46,8 +52,8 @@ class Prover:
                 return (row,)
         support = self._support
         if not support.choices:
-            relevant = {number for goal in goals for number in self._blocking(goal)}
-            support = Support(tuple(support.rows[number] for number in sorted(relevant)))
+            relevant = {id(row) for goal in goals for row in self._blocking(goal)}
+            support = Support(tuple(row for row in support.rows if id(row) in relevant))
         about = union(row.w | row.l for row in (*goals, *numbered_rows(support)))
         questions = _Questions(self._names, support, about, optional=True)
         return questions.minimal([questions.denial(goal) for goal in goals])
@@ -65,22 +71,23 @@ class Prover:
     def _below_each(self) -> list[int]:
         return [self.below(1 << constraint) for constraint in range(len(self._names))]
 
-    def _blocking(self, goal: ERC) -> Iterable[int]:
-        """The numbers of the rows that keep the Ls of `goal` down while its Ws are held back."""
+    def _blocking(self, goal: ERC) -> Iterator[ERC]:
+        """A few rows that keep the Ls of `goal` down while its Ws are held back, and so on for their own Ws."""
         stuck = goal.w | self.below(goal.w)
-        live = {number: row for number, row in enumerate(self._support.rows) if not row.w & ~stuck}
-        wanted = goal.l
-        while found := [number for number, row in live.items() if row.l & wanted]:
-            yield from found
-            wanted = union([live.pop(number).w for number in found]) & ~goal.w
+        live = [row for row in self._support.rows if not row.w & ~stuck]
+        settled, wanted = goal.w, goal.l
+        while wanted:
+            lower, new = wanted & -wanted, ~(settled | wanted)
+            row = min((row for row in live if row.l & lower), key=lambda row: (row.w & new).bit_count())
+            yield row
+            settled |= row.l
+            wanted = (wanted | row.w) & ~settled
 
 
 class _Questions:
     """`asp/entailment.lp`, over the constraints `about`. Its `optional` rows can be left out of a solve."""
 
-    def __init__(
-        self, names: Sequence[str], support: Support, about: int = -1, *, optional: bool = False
-    ) -> None:
+    def __init__(self, names: Sequence[str], support: Support, about: int = -1, *, optional: bool = False) -> None:
         self._rows = numbered_rows(support)
         self.program = Program("entailment", support_facts(names, support, about, optional=optional))
         self._held, self._probed = self.program.literals("held"), self.program.literals("probed")

@@ -34,6 +34,10 @@ class Option:
         return tuple(dict.fromkeys(candidate.output for candidate in self.candidates))
 
     @cached_property
+    def forms(self) -> frozenset[str]:
+        return frozenset(self.outputs)
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(candidate.label for candidate in self.candidates)
 
@@ -146,6 +150,5 @@ def varying(analysis: Analysis) -> list[Tableau]:
     return [
         tableau
         for tableau in analysis.tableaux
-        if len(tableau.observed) > 1
-        and not set.intersection(*(profiles(tableau, form) for form in tableau.observed))
+        if len(tableau.observed) > 1 and not set.intersection(*(profiles(tableau, form) for form in tableau.observed))
     ]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 Rule = Literal["solid", "dashed", "none"]
 
 # Control characters, and those that reorder a line or that XML forbids.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 @dataclass(frozen=True)
@@ -85,4 +85,4 @@ def visible(text: str) -> str:
     >>> print(visible("a\x1b[2J"))
     a\x1b[2J
     """
-    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
