@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 import pyotlogic
 from pyotlogic.cli.shared import question
-from pyotlogic.formats.strategies import Strategy
-from pyotlogic.formats.targets import Format
+from pyotlogic.formats.converting import Format
+from pyotlogic.formats.ranking_values import Strategy
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.results import Result
 
@@ -30,6 +30,10 @@ def command(
     strategy: Annotated[
         str | None, Option(metavar="NAME", help=f"How Praat evaluates the values: {', '.join(Strategy)}.")
     ] = None,
+    appendix: Annotated[
+        bool | None,
+        Option(help="Keep kinds, specificity and notes in rows after the table.", show_default=False),
+    ] = None,
 ) -> Result:
     """Write a file for OTSoft, Praat, R, a spreadsheet or clingo."""
-    return pyotlogic.convert(analysis, out, to, values=values, strategy=strategy)
+    return pyotlogic.convert(analysis, out, to, values=values, strategy=strategy, appendix=appendix)

@@ -7,15 +7,13 @@ from typer import Argument, Option
 
 import pyotlogic
 from pyotlogic.cli.shared import question
-from pyotlogic.formats.targets import Format
+from pyotlogic.formats.converting import Format
 from pyotlogic.model.results import Result
 
 
 @question
 def command(
-    spec: Annotated[
-        Path, Argument(metavar="SPEC", help="A TOML description of inputs, GEN and constraints.")
-    ],
+    spec: Annotated[Path, Argument(metavar="SPEC", help="A TOML description of inputs, GEN and constraints.")],
     out: Annotated[Path | None, Option("--output", "-o", metavar="OUT", help="The table to write.")] = None,
     to: Annotated[Format | None, Option(case_sensitive=False, help="Its format, as for convert.")] = None,
 ) -> Result:

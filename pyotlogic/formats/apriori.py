@@ -1,11 +1,12 @@
 """OTSoft's table of a priori rankings: a mark says that the row's constraint dominates the column's."""
 
+from collections import Counter
 from itertools import zip_longest
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
 from pyotlogic.formats.grids import Row, as_grid, opened
-from pyotlogic.formats.headers import trimmed
+from pyotlogic.formats.headers import REMARKS, trimmed
 from pyotlogic.formats.numbers import is_count
 from pyotlogic.formats.text import name_of, shown
 from pyotlogic.model.analysis import Analysis
@@ -18,47 +19,50 @@ _NO = frozenset(["", "-", "–", "n", "no", "false"])
 def read_apriori(analysis: Analysis, path: StrPath) -> tuple[ERC, ...]:
     grid = as_grid(opened(path), name_of(path))
     rows = [(number, trimmed(cells)) for number, cells in grid.rows]
+    spellings = _spellings(analysis)
 
     def constraint(name: str, row: int, column: int) -> int:
         try:
-            return analysis.notation.constraint(name)
+            return analysis.notation.constraint(spellings.get(name.casefold(), name))
         except InputError as error:
             raise InputError(f"{grid.place(row, column)}: {error}") from error
 
-    start = _header(rows, analysis)
+    start = _header(rows, spellings)
     if start is None:
         raise InputError(
             f"{grid.name}: no header was found. A table of a priori rankings has a blank cell and then the "
             "constraints in its first row, and the constraints again in its first column."
         )
     top, names = rows[start]
-    lowers = [constraint(name, top, column) for column, name in enumerate(names) if column]
+    end = len(names) - 1 if REMARKS.fullmatch(names[-1]) and names[-1].casefold() not in spellings else None
+    lowers = [constraint(name, top, column) for column, name in enumerate(names[:end]) if column]
     ercs = []
-    for number, (name, *cells) in rows[start + 1 :]:
+    for number, row in rows[start + 1 :]:
+        name, *cells = row[:end]
         higher = constraint(name, number, 0)
         for column, (cell, lower) in enumerate(zip_longest(cells, lowers[: len(cells)]), 1):
             marked = _is_mark(cell)
             if marked is None:
-                raise InputError(
-                    f"{grid.place(number, column)}: {shown(cell)} is no mark. Write 1 or nothing."
-                )
+                raise InputError(f"{grid.place(number, column)}: {shown(cell)} is no mark. Write 1 or nothing.")
             if marked and lower in (higher, None):
-                cause = (
-                    "a mark has no constraint above it"
-                    if lower is None
-                    else f"{shown(name)} dominates itself"
-                )
+                cause = "a mark has no constraint above it" if lower is None else f"{shown(name)} dominates itself"
                 raise InputError(f"{grid.place(number, column)}: {cause}.")
             if marked:
                 ercs.append(ERC(1 << higher, 1 << lower, len(analysis.names), "assumed"))
     return tuple(ercs)
 
 
-def _header(rows: list[Row], analysis: Analysis) -> int | None:
-    """The first row that is blank in the corner or names a constraint beside it. Rows above it are titles."""
+def _spellings(analysis: Analysis) -> dict[str, str]:
+    """The names and abbreviations by their lower case, where that tells them apart."""
     known = {name for c in analysis.constraints for name in (c.name, c.abbreviation) if name}
+    uses = Counter(name.casefold() for name in known)
+    return {name.casefold(): name for name in known if uses[name.casefold()] == 1}
+
+
+def _header(rows: list[Row], spellings: dict[str, str]) -> int | None:
+    """The first row that is blank in the corner or names a constraint beside it. Rows above it are titles."""
     for index, (_, cells) in enumerate(rows):
-        if not cells[0] or not known.isdisjoint(cells[1:]):
+        if not cells[0] or any(cell.casefold() in spellings for cell in cells[1:]):
             return index
     return None
 

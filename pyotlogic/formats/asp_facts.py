@@ -19,9 +19,7 @@ def quoted(text: str) -> str:
 
 def facts_text(analysis: Analysis, rows: Sequence[ERC]) -> str:
     """The constraints, the tableaux, and these rows followed by the assumed ones."""
-    return "".join(
-        f"{fact}.\n" for fact in chain(_constraints(analysis), _tableaux(analysis), _rows(analysis, rows))
-    )
+    return "".join(f"{fact}.\n" for fact in chain(_constraints(analysis), _tableaux(analysis), _rows(analysis, rows)))
 
 
 def is_integer(number: float) -> bool:
@@ -51,9 +49,7 @@ def _tableaux(analysis: Analysis) -> Iterator[str]:
                 yield f"parse({t},{c},{quoted(candidate.parse)})"
             for name, count in compress(zip(names, candidate.violations, strict=True), candidate.violations):
                 if not is_integer(count):
-                    raise InputError(
-                        f"ASP has no fractions, and {shown(candidate.label)} has {count} of {name}."
-                    )
+                    raise InputError(f"ASP has no fractions, and {shown(candidate.label)} has {count} of {name}.")
                 yield f"violations({t},{c},{name},{int(count)})"
 
 

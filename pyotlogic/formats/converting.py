@@ -4,25 +4,51 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath, check_target, write_whole
-from pyotlogic.formats import asp_facts, praat_writing, table_writing
+from pyotlogic.formats import asp_facts, praat_writing, violation_tables
+from pyotlogic.formats.appendix import appendix_rows
 from pyotlogic.formats.comparative import comparative_rows, is_assumed
-from pyotlogic.formats.learned import Learned, is_file, learned_values
 from pyotlogic.formats.losses import left_out
+from pyotlogic.formats.ranking_values import (
+    Learned,
+    RankingValues,
+    Strategy,
+    is_file,
+    learned_values,
+    strategy_named,
+    values_of,
+)
 from pyotlogic.formats.reading import read
-from pyotlogic.formats.spreadsheet import Rows, delimited, is_formula, workbook
-from pyotlogic.formats.strategies import RankingValues, Strategy, strategy_named, values_of
-from pyotlogic.formats.targets import Format
+from pyotlogic.formats.spreadsheet import Rows, csv_text, guarded, tab_text, workbook
 from pyotlogic.formats.text import placed, shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.results import Result
 from pyotlogic.model.settings import one_of
 from pyotlogic.model.tableaux import Tableau
+
+
+class Format(StrEnum):
+    """The formats that can be written."""
+
+    OTSOFT = "otsoft"
+    MAXENT = "maxent"
+    HGR = "hgr"
+    COMPARATIVE = "comparative"
+    XLSX = "xlsx"
+    # A grammar with its data, a grammar alone, and the data alone.
+    PRAAT = "praat"
+    OTGRAMMAR = "otgrammar"
+    PAIRDISTRIBUTION = "pairdistribution"
+    JSON = "json"
+    ASP = "asp"
+
 
 _SUFFIXES = {
     ".collection": Format.PRAAT,
@@ -32,7 +58,8 @@ _SUFFIXES = {
     ".lp": Format.ASP,
 }
 _TABLE_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx")
-_TABLES = (Format.OTSOFT, Format.MAXENT, Format.HGR, Format.COMPARATIVE)
+_FOR_OTHERS = (Format.OTSOFT, Format.MAXENT, Format.HGR)
+_TABLES = (*_FOR_OTHERS, Format.COMPARATIVE)
 _WITH_VALUES = (Format.PRAAT, Format.OTGRAMMAR, Format.JSON)
 # These tools know a tableau by its input.
 _BY_INPUT = (Format.MAXENT, Format.HGR, Format.PRAAT, Format.OTGRAMMAR, Format.PAIRDISTRIBUTION)
@@ -65,11 +92,15 @@ def convert(
     *,
     values: Learned | None = None,
     strategy: Strategy | str | None = None,
+    appendix: bool | None = None,
 ) -> Converted:
     """Write an analysis in the format `to`, or else in the one that the suffix of `out` implies.
 
     `values` go into a Praat grammar: `"A = 2, B = 1"`, a hierarchy, the result of `learn`, `fit` or `rank`,
     or a file with its JSON. `strategy` is Praat's name for the way in which they are evaluated.
+
+    An `appendix` after the end of a table keeps kinds, specificity and notes. By default a comparative tableau
+    has one where needed, and so has a table with notes, unless `to` names another program's format.
     """
     path = Path(out)
     sources = (*analysis.sources, *([Path(str(values))] if is_file(values) else []))
@@ -81,13 +112,21 @@ def convert(
     analysis = _with_values(analysis, values, strategy)
     with placed(f"{analysis.name} cannot be written as {target}"):
         meant, remarks = _fitted(analysis, target)
-        content, lost = _written(meant, target, path)
+        if appendix is None:
+            appendix = target not in _FOR_OTHERS or (bool(analysis.notes) and not is_for_others(to))
+        added = appendix_rows(meant) if appendix else []
+        content, lost = _written(meant, target, path, added)
     if analysis.tableaux and not meant.tableaux:
         lost.insert(0, "the violation counts, the frequencies, and any input without an observed output")
     if analysis.stages or analysis.learner:
         lost.append("the analysis file's stages and learner settings")
     write_whole(path, content, sources)
-    return Converted(path, target, meant, tuple(lost), (*remarks, *_cautions(meant, target, path)))
+    return Converted(path, target, meant, tuple(lost), (*remarks, *_cautions(meant, target, path, bool(added))))
+
+
+def is_for_others(to: Format | str | None) -> bool:
+    """Whether a table is asked for in the format of a program that may not pass over an appendix."""
+    return bool(to) and one_of(Format, str(to)) in _FOR_OTHERS
 
 
 def _target(analysis: Analysis, path: Path, to: Format | str | None) -> Format:
@@ -105,7 +144,7 @@ def _target(analysis: Analysis, path: Path, to: Format | str | None) -> Format:
         raise InputError(f"the suffix implies no format. Give --to {'|'.join(Format)}.")
     if not analysis.tableaux:
         return Format.COMPARATIVE
-    return Format.HGR if table_writing.has_parses(analysis) else Format.OTSOFT
+    return Format.HGR if violation_tables.has_parses(analysis) else Format.OTSOFT
 
 
 def _with_values(analysis: Analysis, given: Learned | None, strategy: str | None) -> Analysis:
@@ -130,10 +169,13 @@ def _fitted(analysis: Analysis, target: Format) -> tuple[Analysis, list[str]]:
         if analysis.tableaux and not (analysis.ercs or any(t.observed for t in analysis.tableaux)):
             raise InputError("no output is observed, so there are no winners to compare.")
         _refuse_several_parses(analysis, "a row compares one")
-        assumed = (
-            erc if is_assumed(erc) else ERC(erc.w, erc.l, erc.size, "assumed") for erc in analysis.assumed
-        )
-        return replace(analysis, tableaux=(), ercs=_rows(analysis), assumed=tuple(assumed)), []
+        assumed = (erc if is_assumed(erc) else ERC(erc.w, erc.l, erc.size, "assumed") for erc in analysis.assumed)
+        # Specificity cannot be inferred from rows of W and L, so what the tableaux show is declared.
+        specific = analysis.declared_specific
+        if specific is None:
+            specific = analysis.specific or None
+        rows = _rows(analysis)
+        return replace(analysis, tableaux=(), ercs=rows, assumed=tuple(assumed), declared_specific=specific), []
     if not analysis.tableaux and target not in (Format.JSON, Format.ASP):
         raise InputError("it holds only ERCs, and no violations. Write it as comparative, json or asp.")
     if target is Format.MAXENT:
@@ -141,14 +183,12 @@ def _fitted(analysis: Analysis, target: Format) -> tuple[Analysis, list[str]]:
     if target is Format.PAIRDISTRIBUTION and not any(t.observed for t in analysis.tableaux):
         raise InputError("no output is observed.")
     if target in _BY_INPUT and len({t.input for t in analysis.tableaux}) < len(analysis.tableaux):
-        remark = (
-            'An input with several tableaux is numbered, as in "pa (2)", since this format has one for each.'
-        )
+        remark = 'An input with several tableaux is numbered, as in "pa (2)", since this format has one for each.'
         return replace(analysis, tableaux=tuple(_numbered(analysis.tableaux))), [remark]
     return analysis, []
 
 
-def _written(analysis: Analysis, target: Format, path: Path) -> tuple[bytes, list[str]]:
+def _written(analysis: Analysis, target: Format, path: Path, added: list[list[str]]) -> tuple[bytes, list[str]]:
     if target is Format.ASP:
         return _facts(analysis)
     if target is Format.PAIRDISTRIBUTION:
@@ -158,15 +198,14 @@ def _written(analysis: Analysis, target: Format, path: Path) -> tuple[bytes, lis
 
         return json_text(analysis).encode(), []
     if target in _TABLES:
-        rows, suffix = _table(analysis, target), path.suffix.lower()
-        content = (
-            workbook(rows)
-            if suffix == ".xlsx"
-            else delimited(rows, "," if suffix == ".csv" else "\t").encode()
-        )
+        rows = chain(_table(analysis, target), [["[end of tableaux]"], *added] if added else [])
+        if path.suffix.lower() == ".xlsx":
+            content = workbook(rows, zeros=target is not Format.OTSOFT)
+        else:
+            content = (csv_text(rows) if path.suffix.lower() == ".csv" else tab_text(rows)).encode()
     else:
         write = praat_writing.collection_text if target is Format.PRAAT else praat_writing.grammar_text
-        content = write(analysis).encode()
+        content = (write(analysis) + praat_writing.comments(added)).encode()
     stream = io.BytesIO(content)
     stream.name = "the result could not be read again"
     return content, list(left_out(analysis, read(stream)))
@@ -175,8 +214,8 @@ def _written(analysis: Analysis, target: Format, path: Path) -> tuple[bytes, lis
 def _table(analysis: Analysis, target: Format) -> Rows:
     if target is Format.COMPARATIVE:
         return comparative_rows(analysis.names, [*analysis.ercs, *analysis.assumed])
-    layouts = {Format.OTSOFT: table_writing.otsoft_rows, Format.MAXENT: table_writing.maxent_rows}
-    return layouts.get(target, table_writing.hgr_rows)(analysis)
+    layouts = {Format.OTSOFT: violation_tables.otsoft_rows, Format.MAXENT: violation_tables.maxent_rows}
+    return layouts.get(target, violation_tables.hgr_rows)(analysis)
 
 
 def _facts(analysis: Analysis) -> tuple[bytes, list[str]]:
@@ -201,9 +240,7 @@ def _several_parses(analysis: Analysis) -> str | None:
 
 def _refuse_several_parses(analysis: Analysis, why: str) -> None:
     if (form := _several_parses(analysis)) is not None:
-        raise InputError(
-            f"the observed form {shown(form)} has several parses, and {why}. The format hgr holds them."
-        )
+        raise InputError(f"the observed form {shown(form)} has several parses, and {why}. The format hgr holds them.")
 
 
 def _numbered(tableaux: tuple[Tableau, ...]) -> Iterator[Tableau]:
@@ -217,11 +254,23 @@ def _numbered(tableaux: tuple[Tableau, ...]) -> Iterator[Tableau]:
         yield tableau if seen[input] == 1 else replace(tableau, input=f"{input} ({seen[input]})")
 
 
-def _cautions(analysis: Analysis, target: Format, path: Path) -> Iterator[str]:
+def _cautions(analysis: Analysis, target: Format, path: Path, appended: bool) -> Iterator[str]:
     """Where the file is right, but another program would take it differently."""
     if target is Format.OTSOFT and _several_parses(analysis):
         yield "OTSoft knows no hidden structure: it takes each parse of an observed form for a winner."
+    if target in _TABLES and appended:
+        yield (
+            "The rows after [end of tableaux] keep kinds, specificity and notes. "
+            "For a program that does not stop there, convert with --no-appendix."
+        )
     if target in _TABLES and path.suffix.lower() == ".csv":
-        cells = (cell for row in _table(analysis, target) for cell in row if isinstance(cell, str))
-        if formula := next(filter(is_formula, cells), None):
-            yield f"A spreadsheet would take {shown(formula)} for a formula. For one, write .xlsx."
+        labels = chain(
+            analysis.names,
+            (text for t in analysis.tableaux for c in t.candidates for text in (t.input, c.output)),
+            (text for erc in analysis.ercs for text in (erc.input, erc.winner, erc.loser)),
+        )
+        if formula := next((text for text in labels if guarded(text) != text), None):
+            yield (
+                f"An apostrophe keeps a spreadsheet from computing a label such as {shown(formula)}. "
+                "pyotlogic reads past it. For another program, write .txt."
+            )

@@ -3,19 +3,24 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.text import File, decode, name_of, read_bytes, shown
+from pyotlogic.formats.limits import check_size, most_rows
+from pyotlogic.formats.spreadsheet import unguarded
+from pyotlogic.formats.text import File, decode, name_of, placed, read_bytes, shown
 from pyotlogic.progress import check_time
 
 # A row's number, as an editor or a spreadsheet shows it, and its cells.
 Row = tuple[int, list[str]]
 
 _QUOTED = re.compile(r'"[^"\t\n]*"')
+# For titles, headers and an appendix.
+_SPARE_LINES = 10_000
+_PLAIN_HEADER = re.compile(r"(?:input|ur)?([\t;,])(?:output|sr|winner)?\1", re.IGNORECASE)
 _END = re.compile(r"\s*\[end of tableaux?\]\s*", re.IGNORECASE)
 
 
@@ -28,10 +33,21 @@ class Grid:
     separator: str = ""
     # The empty columns to the left of a table in a workbook.
     margin: int = 0
+    # The lines of a text file.
+    lines: Sequence[str] = ()
+    # The rows after [end of tableaux], once `rows` has come to it.
+    after: list[Row] = field(default_factory=list)
 
     def place(self, row: int, column: int | None = None, heading: str = "") -> str:
         across = "" if column is None else f", column {self.margin + column + 1}"
         return f"{self.name}, row {row}{across}" + (f" ({shown(heading)})" if heading else "")
+
+    def check_size(self, constraints: int) -> None:
+        """Refuse a text with far too many rows before any is read."""
+        if len(self.lines) > most_rows(constraints):
+            filled = sum(bool(line.strip(" \t,;")) for line in self.lines)
+            with placed(self.name):
+                check_size(constraints, filled - _SPARE_LINES)
 
 
 def opened(file: File, sheet: str | None = None) -> str | Grid:
@@ -52,15 +68,20 @@ def opened(file: File, sheet: str | None = None) -> str | Grid:
 def as_grid(text: str | Grid, name: str) -> Grid:
     if isinstance(text, Grid):
         return text
-    separator = _separator(text)
-    quoting = True
-    if separator == "\t" and '"' in text:
+    separator, lines = _separator(text), text.split("\n")
+    quoting = '"' in text
+    if quoting and separator == "\t":
         # OTSoft knows no quoting, and X-SAMPA marks stress with a lone quotation mark.
         try:
-            deque(_split(text, name, separator, quoting), maxlen=0)
+            deque(_unquoted(lines, name, separator), maxlen=0)
         except InputError:
             quoting = False
-    return Grid(name, _filled(_split(text, name, separator, quoting)), separator)
+    split = (line.split(separator) for line in lines)
+    rows = _unquoted(lines, name, separator) if quoting else enumerate(split, 1)
+    if separator != "\t" and "'" in text:
+        rows = ((n, [unguarded(cell) if cell[:1] == "'" else cell for cell in cells]) for n, cells in rows)
+    after: list[Row] = []
+    return Grid(name, _filled(rows, after), separator, lines=lines, after=after)
 
 
 def from_rows(rows: Any, name: str) -> Grid:
@@ -69,11 +90,14 @@ def from_rows(rows: Any, name: str) -> Grid:
         rows = _frame_rows(rows)
     if not isinstance(rows, Iterable) or isinstance(rows, Mapping):
         raise InputError(f"Give a path, a stream, rows or a data frame, not {type(rows).__name__}.")
-    return Grid(name, _filled(_texts(rows, name)))
+    after: list[Row] = []
+    return Grid(name, _filled(_texts(rows, name), after), after=after)
 
 
 def _separator(text: str) -> str:
-    """The separator of most of the first lines. Names in tab files hold commas, and so do decimals."""
+    """The separator of a plain header, or of most of the first lines. Names hold commas, and so do decimals."""
+    if header := _PLAIN_HEADER.match(text):
+        return header[1]
     votes: Counter[str] = Counter()
     for line in islice(filter(str.strip, _QUOTED.sub("", text[:200_000]).split("\n")), 60):
         if "\t" in line:
@@ -85,32 +109,27 @@ def _separator(text: str) -> str:
     return max("\t;,", key=votes.__getitem__)
 
 
-def _split(text: str, name: str, separator: str, quoting: bool) -> Iterator[Row]:
-    reader = csv.reader(
-        (line + "\n" for line in text.split("\n")),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+def _unquoted(lines: list[str], name: str, separator: str) -> Iterator[Row]:
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
             yield number, cells
     except csv.Error as error:
         raise InputError(
-            f"{name}, row {number + 1}: a cell opens a quotation mark and does not end with one, "
-            "or is too long."
+            f"{name}, row {number + 1}: a cell opens a quotation mark and does not end with one, or is too long."
         ) from error
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+def _filled(rows: Iterator[Row], after: list[Row]) -> Iterator[Row]:
     for row in rows:
         number, cells = row
         if not number % 1024:
             check_time()
         if any(map(str.strip, cells)):
-            if _END.fullmatch(cells[0]):
+            if cells[0] and _END.fullmatch(cells[0]):
+                after += rows
                 return
             yield row
 

@@ -22,6 +22,7 @@ WINNER = re.compile(r"winners?|optimum", re.IGNORECASE)
 LOSER = re.compile(r"losers?|(?:winners?|w) ?[~∼] ?(?:losers?|l)", re.IGNORECASE)
 MARKS = frozenset("WLEwle")
 
+REMARKS = re.compile(r"(?:note|remark|comment|gloss|glosse)s?", re.IGNORECASE)
 _ROWS_LOOKED_AT = 60
 
 
@@ -49,6 +50,9 @@ def split_header(grid: Grid) -> tuple[Header, Grid]:
         raise InputError(f"{grid.name}: the table is empty.")
     rows = [trimmed(cells) for _, cells in head]
     first = last = _start(rows, grid)
+    if len(rows) > first + 2 and not "".join(rows[first + 1]).strip("-–—=_") and _leaves_room(rows[first + 2]):
+        # A rule is drawn between the names and their abbreviations.
+        del rows[first + 1], head[first + 1]
     while last + 1 < len(rows) and _continues(rows[last], rows[last + 1]):
         last += 1
     top = last - 1 if last > first and _abbreviates(rows[last], rows[last - 1]) else last
@@ -92,17 +96,21 @@ class ConstraintColumns:
                 )
 
 
-def constraint_columns(
-    header: Header, labels: Collection[int], drop: Sequence[str], grid: Grid
-) -> ConstraintColumns:
-    """Every column but the `labels` and those that `drop` gives by name, abbreviation or number."""
+def constraint_columns(header: Header, labels: Collection[int], drop: Sequence[str], grid: Grid) -> ConstraintColumns:
+    """Every column but the `labels`, remarks, and those that `drop` gives by name, abbreviation or number."""
     pairs = enumerate(zip_longest(header.names, header.abbreviations, fillvalue=""))
     headings = {column: pair for column, pair in pairs if column not in labels}
     dropped = {column for word in drop for column in _columns_called(label(word), headings, grid)}
+    dropped |= {
+        column
+        for column, (name, _) in headings.items()
+        if REMARKS.fullmatch(name) and all(map(is_name, header.column(column)))
+    }
     kept = {column: pair for column, pair in headings.items() if column not in dropped}
     named = {column: pair for column, pair in kept.items() if any(pair)}
     with placed(grid.place(header.row)):
         check_size(len(named), 0)
+    grid.check_size(len(named) or 1)
     if not named:
         raise InputError(f"{grid.place(header.row)}: the header names no constraint.")
     constraints: dict[str, Constraint] = {}
@@ -112,9 +120,7 @@ def constraint_columns(
             raise InputError(f"{grid.place(header.row, column)}: two constraints are called {shown(name)}.")
         constraints[name] = Constraint.named(name, "" if short == name else short)
     unnamed = [column for column in kept if column not in named]
-    return ConstraintColumns(
-        tuple(constraints.values()), list(named), unnamed, max([*labels, *headings]) + 1, dropped
-    )
+    return ConstraintColumns(tuple(constraints.values()), list(named), unnamed, max([*labels, *headings]) + 1, dropped)
 
 
 def _columns_called(word: str, headings: dict[int, tuple[str, str]], grid: Grid) -> list[int]:

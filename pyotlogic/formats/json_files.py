@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.assembly import tableau
 from pyotlogic.formats.limits import MOST_FREQUENCY, MOST_VIOLATIONS, check_size
 from pyotlogic.formats.numbers import tidy
-from pyotlogic.formats.strategies import RankingValues, Strategy
+from pyotlogic.formats.ranking_values import RankingValues, Strategy
 from pyotlogic.formats.text import label, placed, shown
 from pyotlogic.formats.toml_files import validated
+from pyotlogic.formats.violation_tables import checked_tableau
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.constraints import Constraint, Kind
 from pyotlogic.model.ercs import ERC
@@ -86,7 +86,7 @@ def read_json(text: str, name: str) -> Analysis:
         given = validated(_Tableau, fields, place)
         with placed(place):
             check_size(size, total := total + len(given.candidates))
-            tableaux.append(tableau(label(given.input), [_candidate(c, size) for c in given.candidates]))
+            tableaux.append(checked_tableau(label(given.input), [_candidate(c, size) for c in given.candidates]))
     with placed(name):
         check_size(size, total)
         bare = Analysis(tuple(map(_constraint, file.constraints)))
@@ -94,9 +94,7 @@ def read_json(text: str, name: str) -> Analysis:
             raise InputError(f"two constraints are called {shown(twice[0])}.")
         column = bare.notation.constraint
         values = (
-            None
-            if file.values is None
-            else RankingValues(bare.notation.weights(file.values).values, file.strategy)
+            None if file.values is None else RankingValues(bare.notation.weights(file.values).values, file.strategy)
         )
         return Analysis(
             bare.constraints,
@@ -115,15 +113,11 @@ def json_text(analysis: Analysis) -> str:
     specific = analysis.declared_specific
     keys: dict[str, Any] = {
         "version": 1,
-        "constraints": [
-            {"name": c.name, "kind": c.kind, "abbreviation": c.abbreviation} for c in analysis.constraints
-        ],
+        "constraints": [{"name": c.name, "kind": c.kind, "abbreviation": c.abbreviation} for c in analysis.constraints],
         "specific": None if specific is None else [[analysis.names[c] for c in pair] for pair in specific],
         "assumed": plain(analysis.assumed),
         "notes": list(analysis.notes),
-        "tableaux": [
-            {"input": t.input, "candidates": list(map(_fields, t.candidates))} for t in analysis.tableaux
-        ],
+        "tableaux": [{"input": t.input, "candidates": list(map(_fields, t.candidates))} for t in analysis.tableaux],
         "ercs": plain(analysis.ercs),
     }
     if isinstance(analysis.values, RankingValues):
@@ -149,14 +143,10 @@ def _constraint(given: _Constraint) -> Constraint:
 
 def _candidate(given: _Candidate, size: int) -> Candidate:
     if len(given.violations) != size:
-        raise InputError(
-            f"{shown(given.output)} has {len(given.violations)} violations for {size} constraints."
-        )
+        raise InputError(f"{shown(given.output)} has {len(given.violations)} violations for {size} constraints.")
     whole = all(map(float.is_integer, given.violations))
     violations = tuple(map(int if whole else tidy, given.violations))
-    return Candidate(
-        label(given.output), violations, tidy(given.frequency), given.parse and label(given.parse)
-    )
+    return Candidate(label(given.output), violations, tidy(given.frequency), given.parse and label(given.parse))
 
 
 def _erc(row: _Row, size: int) -> ERC:

@@ -27,3 +27,9 @@ def check_size(constraints: int, rows: int) -> None:
 
 def most_rows(constraints: int) -> int:
     return min(MOST_CANDIDATES, MOST_CELLS // constraints)
+
+
+def check_tableau(input: str, size: int) -> None:
+    if not size:
+        raise InputError(f'the input "{input[:60]}" has no candidates.')
+    check_limit(size, MOST_CANDIDATES_PER_INPUT, "candidates for one input")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from pyotlogic.errors import InputError
+from pyotlogic.formats.appendix import declares_specificity
 from pyotlogic.formats.text import label, shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
@@ -25,24 +26,22 @@ def left_out(meant: Analysis, held: Analysis) -> Iterator[str]:
         yield "the frequencies of the observed forms"
     if meant.ercs and not held.ercs:
         yield "the rows that were given as ERCs"
-    elif any(
-        a.label != b.label and label(a.label) != b.label for a, b in zip(meant.ercs, held.ercs, strict=True)
-    ):
+    elif any(a.label != b.label and label(a.label) != b.label for a, b in zip(meant.ercs, held.ercs, strict=True)):
         yield "some labels of rows, which read back differently"
     constraints = list(zip(meant.constraints, held.constraints, strict=True))
     if any(a.abbreviation not in ("", a.name) and not b.abbreviation for a, b in constraints):
         yield "the abbreviations"
     if kinds := [f"{a.name} is {a.kind}" for a, b in constraints if a.kind is not b.kind]:
         yield f"kinds that the names do not imply: {_few(kinds)}"
-    if meant.declared_specific is not None and held.declared_specific is None:
-        pairs = [f"{meant.names[a]} < {meant.names[b]}" for a, b in meant.declared_specific]
+    if declares_specificity(meant) and held.declared_specific is None:
+        pairs = [f"{meant.names[a]} < {meant.names[b]}" for a, b in meant.declared_specific or ()]
         yield f"the declared specificity: {_few(pairs) or 'none'}"
     kept = {demand for erc in held.assumed for demand in _demands(erc)}
     if lost := [meant.notation.spell(erc) for erc in meant.assumed if not kept.issuperset(_demands(erc))]:
         yield f"assumed rankings: {_few(lost)}"
     if meant.values and not held.values:
         yield "the ranking values"
-    yield from (f"the note: {note.rstrip('.')}" for note in meant.notes if note not in held.notes)
+    yield from (f"the note: {note.rstrip('.')}" for note in meant.notes if label(note) not in held.notes)
 
 
 def _require_same_data(meant: Analysis, held: Analysis) -> None:
@@ -51,12 +50,8 @@ def _require_same_data(meant: Analysis, held: Analysis) -> None:
             raise InputError(f"the constraint {shown(name or read)} would not read back as it is")
     for tableau, other in zip_longest(meant.tableaux, held.tableaux):
         if tableau is None or other is None or (tableau != other and not _same(tableau, other)):
-            raise InputError(
-                f"the tableau for {shown((tableau or other).input)} would not read back as it is"
-            )
-    if (held.ercs or not held.tableaux) and [(e.w, e.l) for e in meant.ercs] != [
-        (e.w, e.l) for e in held.ercs
-    ]:
+            raise InputError(f"the tableau for {shown((tableau or other).input)} would not read back as it is")
+    if (held.ercs or not held.tableaux) and [(e.w, e.l) for e in meant.ercs] != [(e.w, e.l) for e in held.ercs]:
         raise InputError("the rows would not read back as they are")
 
 
@@ -65,9 +60,7 @@ def _same(meant: Tableau, held: Tableau) -> bool:
         label(meant.input) == held.input
         and [(label(c.output), c.violations) for c in meant.candidates]
         == [(c.output, c.violations) for c in held.candidates]
-        and all(
-            b.frequency in (0, a.frequency) for a, b in zip(meant.candidates, held.candidates, strict=True)
-        )
+        and all(b.frequency in (0, a.frequency) for a, b in zip(meant.candidates, held.candidates, strict=True))
     )
 
 

@@ -29,6 +29,8 @@ class Observation:
 
 def around_arrow(text: str) -> tuple[str, str] | None:
     """The two sides of a label with one arrow."""
+    if ">" not in text and "→" not in text:
+        return None
     sides = _ARROWS.split(text)
     if len(sides) == 2 and all(map(str.strip, sides)):
         return sides[0].strip(), sides[1].strip()
@@ -47,11 +49,7 @@ def with_observations(analysis: Analysis, observations: Iterable[Observation], n
     """The analysis with these frequencies in place of its own. A count of 0 observes nothing."""
     heard = [observation for observation in observations if observation.count]
     index = _Index(analysis.tableaux)
-    if (
-        heard
-        and not any(map(index.matches, heard))
-        and any(c.parse for t in index.tableaux for c in t.candidates)
-    ):
+    if heard and not any(map(index.matches, heard)) and any(c.parse for t in index.tableaux for c in t.candidates):
         # Data that name whole structures leave nothing hidden.
         for spell in (praat_label, lambda candidate: candidate.label):
             whole = _Index([_respelled(t, [spell(c) for c in t.candidates]) for t in analysis.tableaux])
@@ -63,7 +61,9 @@ def with_observations(analysis: Analysis, observations: Iterable[Observation], n
     for observation in heard:
         matches = index.matches(observation)
         if not matches:
-            raise InputError(f"{name}, {observation.place}: {index.mismatch(observation)}")
+            # A note may be the cause, such as the bound on generated candidates.
+            cause = " ".join([index.mismatch(observation), *analysis.notes])
+            raise InputError(f"{name}, {observation.place}: {cause}")
         inputs = list(dict.fromkeys(index.tableaux[number].input for number, _ in matches))
         if len(inputs) > 1:
             matches = [(n, form) for n, form in matches if is_input(form, index.tableaux[n].input)]
@@ -112,9 +112,7 @@ class _Index:
         """The tableaux, each with the overt form, that an observation could belong to."""
         readings = [(observation.input, observation.output)]
         if observation.input is None and (arrow := _ARROWS.search(observation.output)):
-            readings.append(
-                (observation.output[: arrow.start()].strip(), observation.output[arrow.end() :].strip())
-            )
+            readings.append((observation.output[: arrow.start()].strip(), observation.output[arrow.end() :].strip()))
         for input, form in readings:
             if numbers := self._forms.get((input and self._input(input), form)):
                 return [(number, form) for number in numbers]
@@ -132,9 +130,7 @@ class _Index:
                 f"{_nearest(input, self._inputs)}"
             )
         known = (c.output for tableau in self._inputs[input] for c in tableau.candidates)
-        return (
-            f"the observed form {shown(form)} matches no candidate for {shown(input)}.{_nearest(form, known)}"
-        )
+        return f"the observed form {shown(form)} matches no candidate for {shown(input)}.{_nearest(form, known)}"
 
     def _input(self, text: str) -> str:
         return text if text in self._inputs else self._spellings.get(_bare(text), text)

@@ -12,6 +12,9 @@ HANDS = "☞☛👉"
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _STARS = re.compile(r"\*[* ]*(?:![* ]*)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_SURELY_GROUPED = re.compile(r"[1-9]\d{0,2}(?:( \d{3})+|(,\d{3}){2,}|(\.\d{3}){2,})", re.ASCII)
+_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
+_MOST_PROFILES = 50_000
 _TRUTH = {"true": 1, "false": 0}
 
 
@@ -25,38 +28,82 @@ def is_count(cell: str) -> bool:
     return bool(_STARS.fullmatch(text) or _NUMBER.fullmatch(text.removesuffix("!")))
 
 
+class Numbers:
+    """The numbers of one file, in which "1.200" must not be a fraction beside "0,5"."""
+
+    def __init__(self, separator: str = "") -> None:
+        # The marks that may group thousands here, and the first number that each mark would change.
+        self._grouping = {"." if separator == ";" else ","}
+        self._doubtful: dict[str, str] = {}
+
+    def read(self, text: str) -> float | None:
+        if _SURELY_GROUPED.fullmatch(text):
+            return float(re.sub("[ ,.]", "", text))
+        if not _NUMBER.fullmatch(text):
+            return None
+        if grouped := _THOUSANDS.fullmatch(text):
+            self._doubtful.setdefault(grouped[1], text)
+        elif "," in text or "." in text:
+            self._grouping.add("." if "," in text else ",")
+        for mark in self._grouping & self._doubtful.keys():
+            doubtful = self._doubtful[mark]
+            beside = "" if doubtful == text else f"beside {shown(text)}, "
+            raise InputError(
+                f"{beside}{shown(doubtful)} can be read in two ways. Write {doubtful.replace(mark, '')} or {doubtful}0."
+            )
+        return float(text.replace(",", "."))
+
+
 class Counts(dict[str, float]):
     """The violations that each text stands for. A table has few different cells, so each is read once."""
 
-    def __init__(self, separator: str) -> None:
-        self._separator = separator
+    def __init__(self, numbers: Numbers) -> None:
+        self._numbers = numbers
 
     def __missing__(self, cell: str) -> float:
         text = _plain(cell)
         if not text or _STARS.fullmatch(text):
             count: float | None = text.count("*")
         else:
-            count = _number(text.removesuffix("!").rstrip(), self._separator)
+            count = self._numbers.read(text.removesuffix("!").rstrip())
         if count is None:
-            raise InputError(
-                f"{shown(cell)} is not a number of violations. Write a number, stars or nothing."
-            )
+            raise InputError(f"{shown(cell)} is not a number of violations. Write a number, stars or nothing.")
         self[cell] = checked_violations(count)
         return self[cell]
+
+
+class Profiles(dict[str, tuple[float, ...]]):
+    """The violations that a whole row of `size` cells stands for. Equal rows share one tuple."""
+
+    def __init__(self, counts: Counts, size: int, separator: str) -> None:
+        self._count = counts.__getitem__
+        self._size = size
+        self._separator = separator
+        self._gaps = separator * (size - 1)
+
+    def __missing__(self, row: str) -> tuple[float, ...]:
+        digits = row[::2].encode(errors="replace")
+        if row[1::2] == self._gaps and len(digits) == self._size and digits.isdigit():
+            profile: tuple[float, ...] = tuple(digits.translate(_DIGIT_VALUES))
+        else:
+            profile = tuple(map(self._count, row.split(self._separator, self._size - 1)))
+        if len(self) < _MOST_PROFILES:
+            self[row] = profile
+        return profile
 
 
 class Frequencies(dict[str, float]):
     """The frequency that each text stands for."""
 
-    def __init__(self, separator: str) -> None:
-        self._separator = separator
+    def __init__(self, numbers: Numbers) -> None:
+        self._numbers = numbers
 
     def __missing__(self, cell: str) -> float:
         text = _plain(cell)
         above, slash, below = text.removesuffix("%").partition("/")
-        number = _number(above.strip(), self._separator)
-        divisor = _number(below.strip(), self._separator) if slash else 100 if text.endswith("%") else 1
-        if not text.strip(HANDS):
+        number = self._numbers.read(above.strip())
+        divisor = self._numbers.read(below.strip()) if slash else 100 if text.endswith("%") else 1
+        if not text.strip(HANDS + "\ufe0e\ufe0f"):
             frequency: float = len(text[:1])
         elif text.lower() in _TRUTH:
             frequency = _TRUTH[text.lower()]
@@ -82,13 +129,3 @@ def checked_frequency(frequency: float) -> float:
 
 def _plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-").replace("∗", "*")
-
-
-def _number(text: str, separator: str) -> float | None:
-    if not _NUMBER.fullmatch(text):
-        return None
-    grouped = _THOUSANDS.fullmatch(text)
-    if grouped and grouped[1] == ("." if separator == ";" else ","):
-        whole, fraction = text.replace(grouped[1], ""), f"{text}0"
-        raise InputError(f"{shown(text)} can be read in two ways. Write {whole} or {fraction}.")
-    return float(text.replace(",", "."))

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
-from pyotlogic.formats.grids import Grid, as_grid, opened
+from pyotlogic.formats.grids import Grid, Row, as_grid, opened
 from pyotlogic.formats.headers import FREQUENCY, INPUT, OUTPUT, trimmed
 from pyotlogic.formats.matching import Observation, with_observations
-from pyotlogic.formats.numbers import Frequencies
+from pyotlogic.formats.numbers import Frequencies, Numbers
 from pyotlogic.formats.praat_reading import read_observations
 from pyotlogic.formats.praat_tokens import is_praat
 from pyotlogic.formats.text import name_of
@@ -43,12 +44,23 @@ def _listed(grid: Grid, analysis: Analysis) -> list[Observation]:
             break
         if columns := _named_columns(cells):
             return _observations(rows[index + 1 :], columns, grid)
+    rows = _below_title(rows, outputs)
     seconds = [cells[1] for _, cells in rows if len(cells) > 1]
     if sum(len(cells) > 2 for _, cells in rows) * 2 >= len(rows):
         return _observations(rows, {"input": 0, "output": 1, "count": 2}, grid)
     if sum(bool(_DIGITS.fullmatch(cell)) and cell not in outputs for cell in seconds) * 2 >= len(seconds):
         return _observations(rows, {"output": 0, "count": 1}, grid)
     return _observations(rows, {"input": 0, "output": 1, "count": 2}, grid)
+
+
+def _below_title(rows: list[Row], outputs: set[str]) -> list[Row]:
+    """Above rows with several cells, a lone text is a title if it begins with # or a blank row follows it."""
+    for index, ((number, cells), (following, below)) in enumerate(pairwise(rows)):
+        if len(cells) > 1 or cells[0] in outputs:
+            break
+        if len(below) > 1 and (cells[0].startswith("#") or following > number + 1):
+            return rows[index + 1 :]
+    return rows
 
 
 def _named_columns(cells: list[str]) -> dict[str, int] | None:
@@ -67,12 +79,10 @@ def _named_columns(cells: list[str]) -> dict[str, int] | None:
     return columns | {"width": len(cells)}
 
 
-def _observations(
-    rows: list[tuple[int, list[str]]], columns: dict[str, int], grid: Grid
-) -> list[Observation]:
+def _observations(rows: list[Row], columns: dict[str, int], grid: Grid) -> list[Observation]:
     width = columns.pop("width", len(columns))
     counted = "count" in columns and any(any(cells[columns["count"] :][:1]) for _, cells in rows)
-    frequencies = Frequencies(grid.separator)
+    frequencies = Frequencies(Numbers(grid.separator))
     observations = []
     input = None
     for number, cells in rows:
@@ -80,9 +90,7 @@ def _observations(
         input = cell.get("input") or input
         try:
             if len(cells) > width or not cell["output"]:
-                raise InputError(
-                    'a row of data is "input, output, count" or "form, count"; the count is optional.'
-                )
+                raise InputError('a row of data is "input, output, count" or "form, count"; the count is optional.')
             if counted and not cell["count"]:
                 raise InputError("this row has no count, and others have one.")
             count = frequencies[cell["count"]] if counted else 1

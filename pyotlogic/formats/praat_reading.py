@@ -1,17 +1,19 @@
 """Praat's OTGrammar, its distributions of observed forms, and Collections of them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.assembly import check_tableau, without_signs
-from pyotlogic.formats.limits import check_size
+from pyotlogic.formats.appendix import TITLE, with_appendix
+from pyotlogic.formats.grids import Row
+from pyotlogic.formats.limits import check_size, check_tableau
 from pyotlogic.formats.matching import Observation, around_arrow, is_input, with_observations
 from pyotlogic.formats.numbers import checked_frequency
 from pyotlogic.formats.praat_tokens import Tokens
-from pyotlogic.formats.signs import Signs
-from pyotlogic.formats.strategies import RankingValues, Strategy, strategy_named
+from pyotlogic.formats.ranking_values import RankingValues, Strategy, strategy_named
+from pyotlogic.formats.signs import Signs, without_signs
 from pyotlogic.formats.text import shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.constraints import Constraint
@@ -33,7 +35,8 @@ def read_grammar(text: str, name: str) -> Analysis:
         raise InputError(f"{name}: this holds no OTGrammar. Observed forms go with a grammar, as its --data.")
     if len(grammars) > 1:
         raise InputError(f"{name}: this holds {len(grammars)} grammars. Save one of them by itself.")
-    return with_observations(grammars[0], _observations(data, name), name) if data else grammars[0]
+    analysis = with_appendix(grammars[0], _commented_rows(text), f"{name}, line")
+    return with_observations(analysis, _observations(data, name), name) if data else analysis
 
 
 def read_observations(text: str, name: str) -> list[Observation]:
@@ -41,6 +44,14 @@ def read_observations(text: str, name: str) -> list[Observation]:
     if not data:
         raise InputError(f"{name}: this holds no PairDistribution, Distributions or Strings.")
     return _observations(data, name)
+
+
+def _commented_rows(text: str) -> Iterator[Row]:
+    """An appendix stands in comments at the end, which Praat passes over."""
+    if (start := text.rfind(f"\n! {TITLE}\t")) >= 0:
+        for number, line in enumerate(text[start:].split("\n"), text.count("\n", 0, start) + 1):
+            if line.startswith("! "):
+                yield number, line[2:].split("\t")
 
 
 def _observations(data: list[_Data], name: str) -> list[Observation]:
@@ -89,9 +100,7 @@ def _grammar(tokens: Tokens, version: int) -> Analysis:
     for _ in range(size):
         name = tokens.string("a constraint's name")
         if name in values or not name:
-            raise InputError(
-                f"two constraints are called {shown(name)}." if name else "a constraint has no name."
-            )
+            raise InputError(f"two constraints are called {shown(name)}." if name else "a constraint has no name.")
         values[name] = tokens.number("its ranking value")
         tokens.number("its disharmony")
         if version == 2:
@@ -126,16 +135,13 @@ def _tableaux(tokens: Tokens, size: int) -> tuple[Tableau, ...]:
         count = tokens.count("its number of candidates")
         check_tableau(input, count)
         check_size(size, total := total + count)
-        candidates = [Candidate(tokens.string("a candidate"), tokens.violations(size)) for _ in range(count)]
-        tableaux.append(Tableau(input, tuple(candidates)))
+        tableaux.append(Tableau(input, tuple(starmap(Candidate, tokens.candidates(count, size)))))
     return tuple(tableaux)
 
 
 def _with_parses(tableaux: tuple[Tableau, ...]) -> tuple[Tableau, ...]:
     r"""Read `[overt] \-> /parse/` as hidden structure, unless the labels only repeat `input \-> output`."""
-    splits = (
-        (t.input, sides[0]) for t in tableaux for c in t.candidates if (sides := around_arrow(c.output))
-    )
+    splits = ((t.input, sides[0]) for t in tableaux for c in t.candidates if (sides := around_arrow(c.output)))
     if all(is_input(left, input) and not left.startswith("[") for input, left in splits):
         return tableaux
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.numbers import Counts, checked_violations
+from pyotlogic.formats.numbers import Counts, Numbers, Profiles, checked_violations
 from pyotlogic.formats.text import label, shown
 
 _HEADER = re.compile(r'^\s*(?:File type\s*=\s*)?"ooTextFile(?: short)?"\s', re.MULTILINE)
@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )
 _DECIMAL = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?")
-_PLAIN_COUNTS = re.compile(r"[ \t0-9]*+(?=[\n!])")
+_CANDIDATE_LINE = re.compile(r'\s*+(?:candidate \[[0-9]++\]: )?"([^"]*+)" ++([0-9][ 0-9]*+)(?=[\n!])')
 _MISCOUNTED = "A count in the file may disagree with what follows it."
 
 
@@ -32,7 +32,7 @@ class Tokens:
         self._name = name
         self._text = text
         self._start = self._end = 0
-        self._counts = Counts("")
+        self._profiles: dict[int, Profiles] = {}
         # Whether any violation was negative.
         self.rewards = False
 
@@ -65,11 +65,21 @@ class Tokens:
             raise InputError(f"expected {what}, but found {number:g}. {_MISCOUNTED}")
         return int(number)
 
-    def violations(self, size: int) -> tuple[float, ...]:
-        # Most of a large grammar is lines of plain counts, which need not be taken one by one.
-        if (line := _PLAIN_COUNTS.match(self._text, self._end)) and len(words := line[0].split()) == size:
-            self._end = line.end()
-            return tuple(map(self._counts.__getitem__, words))
+    def candidates(self, count: int, size: int) -> Iterator[tuple[str, tuple[float, ...]]]:
+        """The labels of a tableau's candidates, each with `size` violations."""
+        if size not in self._profiles:
+            self._profiles[size] = Profiles(Counts(Numbers()), size, " ")
+        profiles = self._profiles[size]
+        for _ in range(count):
+            # Most of a large grammar is lines that are laid out alike, and need not be taken token by token.
+            line = _CANDIDATE_LINE.match(self._text, self._end)
+            if line and (counts := line[2].rstrip()).count(" ") == size - 1 and "  " not in counts:
+                self._start, self._end = line.span(2)
+                yield label(line[1]), profiles[counts]
+            else:
+                yield self.string("a candidate"), self._violations(size)
+
+    def _violations(self, size: int) -> tuple[float, ...]:
         counts = tuple(checked_violations(self.number(f"{size} violation counts")) for _ in range(size))
         self.rewards |= min(counts, default=0) < 0
         return counts

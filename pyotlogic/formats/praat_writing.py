@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pyotlogic.errors import InputError
 from pyotlogic.formats.matching import praat_label
 from pyotlogic.formats.numbers import tidy
-from pyotlogic.formats.strategies import RankingValues, Strategy
+from pyotlogic.formats.ranking_values import RankingValues, Strategy
 from pyotlogic.formats.text import shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
@@ -14,6 +14,7 @@ from pyotlogic.model.bitsets import members
 # Praat keeps a count in 16 bits.
 _MOST_VIOLATIONS = 32_767
 _TIE_BREAK = 1e-9
+_ONE_LINE = str.maketrans(dict.fromkeys("\t\n\r\f\x85\u2028\u2029", " "))
 
 
 def grammar_text(analysis: Analysis) -> str:
@@ -39,6 +40,11 @@ def collection_text(analysis: Analysis) -> str:
             yield from body
 
     return _file("Collection", lines())
+
+
+def comments(rows: list[list[str]]) -> str:
+    """Rows that Praat passes over. A cell cannot break its line."""
+    return "".join("! " + "\t".join(cell.translate(_ONE_LINE) for cell in row) + "\n" for row in rows)
 
 
 def _file(kind: str, lines: Iterator[str]) -> str:

@@ -42,6 +42,10 @@ def read(
             analysis = read_comparative(header, body, drop)
         else:
             analysis = read_violations(header, body, drop, one_of(Signs, signs) if signs else None)
+        if body.after:
+            from pyotlogic.formats.appendix import with_appendix
+
+            analysis = with_appendix(analysis, body.after, f"{body.name}, row", dropping=bool(drop))
     return replace(analysis, name=name, sources=(Path(source),) if is_path else _behind(source))
 
 

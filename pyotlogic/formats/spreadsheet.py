@@ -2,40 +2,53 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from pyotlogic.errors import InputError
 
 Cell = str | float | None
 Rows = Iterable[Sequence[Cell]]
 
-_LONGEST_CELL = 32_767
-_MOST_ROWS = 1_048_576
+# X-SAMPA's '@ is a stressed schwa, so the apostrophe that guards an @ has a space after it.
+_FORMULA = re.compile(r"\s*(?:'*[=+-]|(@))")
+_GUARD = re.compile(r"^'(?:(?=\s*'*[=+-])| (?=\s*@))")
 
 
-def is_formula(cell: Cell) -> bool:
-    """Whether a spreadsheet that found this text in a CSV file would compute it."""
-    return isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+def guarded(cell: Cell) -> Cell:
+    """Text that a spreadsheet would compute gets an apostrophe before it; numbers stay numbers."""
+    if isinstance(cell, str) and (formula := _FORMULA.match(cell)):
+        return f"' {cell}" if formula[1] else f"'{cell}"
+    return cell
 
 
-def delimited(rows: Rows, separator: str) -> str:
-    """Rows as text for another program to read, with every label exactly as it is."""
+def unguarded(cell: str) -> str:
+    return _GUARD.sub("", cell)
+
+
+def tab_text(rows: Rows) -> str:
+    """Rows for another program to read, with every label exactly as it is."""
+    return _delimited(rows, "\t")
+
+
+def csv_text(rows: Rows) -> str:
+    """Rows as CSV, in which every label stays text.
+
+    >>> csv_text([["=ka", -1.5]])
+    "'=ka,-1.5\\n"
+    """
+    return _delimited(([guarded(c) if type(c) is str else c for c in row] for row in rows), ",")
+
+
+def _delimited(rows: Rows, separator: str) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def csv_text(rows: Rows) -> str:
-    """Rows as CSV. Text that would be computed gets an apostrophe before it; numbers stay numbers.
-
-    >>> csv_text([["=ka", -1.5]])
-    "'=ka,-1.5\\n"
-    """
-    return delimited(([f"'{cell}" if is_formula(cell) else cell for cell in row] for row in rows), ",")
-
-
-def workbook(rows: Rows) -> bytes:
-    """Rows as an xlsx file, with labels in cells of the type text."""
+def workbook(rows: Rows, *, zeros: bool = True) -> bytes:
+    """Rows as an xlsx file, with labels in cells of the type text. Without `zeros`, 0 is left blank."""
     from datetime import datetime
 
     from xlsxwriter import Workbook
@@ -48,11 +61,10 @@ def workbook(rows: Rows) -> bytes:
         text = book.add_format({"num_format": "@"})
         sheet.set_column(0, 1, 18)
         for down, row in enumerate(rows):
-            for across, cell in enumerate(row):
-                if down >= _MOST_ROWS or (isinstance(cell, str) and len(cell) > _LONGEST_CELL):
-                    raise InputError(f"row {down + 1} does not fit in a workbook.")
-                if cell and isinstance(cell, str):
-                    sheet.write_string(down, across, cell, text)
-                elif cell not in ("", None):
+            for across, cell in enumerate(row) if zeros else compress(enumerate(row), row):
+                if isinstance(cell, str):
+                    if cell and sheet.write_string(down, across, cell, text):
+                        raise InputError(f"row {down + 1} does not fit in a workbook.")
+                elif cell is not None:
                     sheet.write_number(down, across, cell)
     return content.getvalue()

@@ -52,9 +52,7 @@ def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Its statistics take IPA for noise, so it gets no sample to go by and the first valid encoding wins.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=1e9
-    ).best()
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=1e9).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{name}: this is a binary file, or text in an unknown encoding. Save it as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,13 +1,13 @@
 """Violation tableaux in rows: OTSoft's, one-header tables (maxent.ot, HGR) and staircases."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import itemgetter
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.assembly import tableau, without_signs
 from pyotlogic.formats.grids import Grid, Row
 from pyotlogic.formats.headers import (
     FREQUENCY,
@@ -18,16 +18,18 @@ from pyotlogic.formats.headers import (
     constraint_columns,
     is_name,
 )
-from pyotlogic.formats.limits import check_size, most_rows
-from pyotlogic.formats.numbers import HANDS, Counts, Frequencies
-from pyotlogic.formats.signs import Signs
+from pyotlogic.formats.limits import check_size, check_tableau, most_rows
+from pyotlogic.formats.numbers import HANDS, Counts, Frequencies, Numbers, Profiles, is_count
+from pyotlogic.formats.signs import Signs, without_signs
+from pyotlogic.formats.spreadsheet import Cell
 from pyotlogic.formats.text import label, placed, shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.constraints import Constraint, Kind
-from pyotlogic.model.tableaux import Candidate
+from pyotlogic.model.tableaux import Candidate, Tableau
 
 _PLAINLY_FREQUENCY = re.compile(r"freq(?:uency)?|prob(?:ability)?|counts?|p", re.IGNORECASE)
 _HIDDEN = re.compile(r"hr|hidden(?:[ _.]?(?:structure|representation|form))?", re.IGNORECASE)
+_FAILED = frozenset(["#NAME?", "#REF!", "#VALUE!", "#ERROR!"])
 _MARKEDNESS = re.compile(
     r"\*|M:|No[-A-Z_ ]|(?i:Ons|NoCoda|Align|Agree|Parse|"
     r"F(?:oo)?t-?Bin|OCP|Non-?Fin|WSP|SWP|Iamb|Troch|C(?:on)?\d)"
@@ -58,25 +60,25 @@ def read_violations(header: Header, grid: Grid, drop: Sequence[str], signs: Sign
     # R and pandas save their row numbers in a first column without a name.
     numbering = {0} if not header.names[0] else set()
     layout = constraint_columns(header, roles.columns | numbering, drop, grid)
-    counts = Counts(grid.separator)
-    entries = list(_entries(header, grid, roles, layout, counts))
+    _require_candidates(header, roles, grid)
+    numbers = Numbers(grid.separator)
+    counts = Counts(numbers)
+    entries = list(_entries(header, grid, roles, layout, counts, Frequencies(numbers)))
     if not entries:
         raise InputError(f"{grid.place(header.row)}: there are no candidates below the header.")
     tableaux = []
     for number, input, candidates in _groups(entries, grid):
-        with placed(grid.place(number)):
-            tableaux.append(tableau(input, candidates))
+        try:
+            tableaux.append(checked_tableau(input, candidates))
+        except InputError as error:
+            raise InputError(f"{grid.place(number)}: {error}") from error
     notes = []
-    if (
-        roles.frequency is not None
-        and (name := header.names[roles.frequency])
-        and not FREQUENCY.fullmatch(name)
-    ):
+    if roles.frequency is not None and (name := header.names[roles.frequency]) and not FREQUENCY.fullmatch(name):
         notes.append(f"The column {shown(name)} is read as the frequencies, not as a constraint.")
     analysis = Analysis(layout.constraints, tuple(tableaux), notes=tuple(notes))
     if min(counts.values(), default=0) >= 0:
         return analysis
-    if signs is None and max(counts.values()) > 0:
+    if signs is None and any(max(candidate.violations) > 0 for _, _, candidate in entries if candidate):
         raise _mixed_signs(entries, layout, grid)
     return without_signs(analysis, signs or Signs.IGNORE)
 
@@ -103,13 +105,25 @@ def _roles(header: Header) -> _Roles:
     return _Roles(input, output, None if is_constraint or not third or not names[output] else after, parse)
 
 
+def _require_candidates(header: Header, roles: _Roles, grid: Grid) -> None:
+    """Where a column of labels is missing, the frequencies would be taken for the candidates."""
+    name, labels = header.names[roles.output], header.column(roles.output)
+    if OUTPUT.fullmatch(name) or not all(map(is_count, labels)):
+        return
+    if "0" in labels or _PLAINLY_FREQUENCY.fullmatch(name):
+        raise InputError(
+            f"{grid.place(header.row, roles.output, name)}: the candidates belong in this column, and it holds "
+            'numbers. Add the missing column, or head the first two "input" and "output".'
+        )
+
+
 def _entries(
-    header: Header, grid: Grid, roles: _Roles, layout: ConstraintColumns, counts: Counts
+    header: Header, grid: Grid, roles: _Roles, layout: ConstraintColumns, counts: Counts, frequencies: Frequencies
 ) -> Iterator[_Entry]:
     columns, width = layout.columns, layout.width
     adjacent = columns[-1] - columns[0] == len(columns) - 1
     marks = itemgetter(slice(columns[0], columns[-1] + 1)) if adjacent else itemgetter(*columns)
-    count, frequencies = counts.__getitem__, Frequencies(grid.separator)
+    profiles = Profiles(counts, len(columns), "\0")
     most = most_rows(len(columns))
     # In a staircase an overt form has a row to itself, above those of its parses.
     staircase = roles.parse is not None and any(len(cells) == 1 for cells in header.sample[:1])
@@ -122,12 +136,17 @@ def _entries(
         parse = None if roles.parse is None else label(cells[roles.parse]) or None
         try:
             frequency = 0 if roles.frequency is None else frequencies[cells[roles.frequency]]
-            violations = tuple(map(count, marks(cells)))
+            violations = profiles["\0".join(marks(cells))]
         except InputError:
             readers: dict[int, Counts | Frequencies] = dict.fromkeys(columns, counts)
             if roles.frequency is not None:
                 readers[roles.frequency] = frequencies
             raise _bad_cell(row, header, grid, readers) from None
+        if input in _FAILED or output in _FAILED:
+            raise InputError(
+                f"{grid.place(number)}: a spreadsheet took a label for a formula, and left an error in its "
+                "place. Type the label again, in a cell that is formatted as text."
+            )
         if bare and (input or output):
             break
         if output and output[0] in HANDS:
@@ -179,6 +198,7 @@ def _groups(entries: list[_Entry], grid: Grid) -> list[_Group]:
             rows = list(run)
             groups.append((rows[0][0], input, [candidate for _, _, candidate in rows if candidate]))
         _refuse_scattered(groups, grid)
+        _refuse_mistyped(groups, grid)
         return groups
     for number, input, candidate in entries:
         if input:
@@ -213,6 +233,20 @@ def _refuse_scattered(groups: list[_Group], grid: Grid) -> None:
         latest[input] = group
 
 
+def _refuse_mistyped(groups: list[_Group], grid: Grid) -> None:
+    """A slip in a repeated input would leave one candidate in a tableau of its own, where it always wins."""
+    for (_, above, these), (number, below, those) in pairwise(groups):
+        if 1 in (len(these), len(those)) and _roughly(above) == _roughly(below):
+            raise InputError(
+                f"{grid.place(number)}: the inputs {shown(above)} and {shown(below)} are nearly the same, and "
+                "one has a single candidate. Spell them alike, or write each input on its first row only."
+            )
+
+
+def _roughly(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".,;")
+
+
 def _mixed_signs(entries: list[_Entry], layout: ConstraintColumns, grid: Grid) -> InputError:
     """Name the first cell with the rarer sign."""
     rows = [(number, candidate.violations) for number, _, candidate in entries if candidate]
@@ -225,4 +259,54 @@ def _mixed_signs(entries: list[_Entry], layout: ConstraintColumns, grid: Grid) -
         f"{grid.place(number, layout.columns[index], name)}: {count} is "
         f"{'negative' if sign < 0 else 'positive'}, and other violations are not. Leave the column out with "
         f"--drop {shown(name)}, or say what the signs mean with --signs {'|'.join(Signs)}."
+    )
+
+
+def checked_tableau(input: str, candidates: Sequence[Candidate]) -> Tableau:
+    """A tableau in which all the parses of an overt form carry its frequency."""
+    check_tableau(input, len(candidates))
+    whole = Tableau(input, tuple(candidates))
+    if len({candidate.output for candidate in candidates}) == len(candidates):
+        return whole
+    for candidate in candidates:
+        if candidate.frequency and candidate.frequency != whole.observed[candidate.output]:
+            raise InputError(
+                f"the input {shown(input)} has the candidate {shown(candidate.output)} with the "
+                f"frequencies {candidate.frequency} and {whole.observed[candidate.output]}. "
+                "Candidates with one label are parses of one form, and share its frequency."
+            )
+    shared = all(c.frequency or c.output not in whole.observed for c in candidates)
+    return whole if shared else whole.with_frequencies(whole.observed)
+
+
+def otsoft_rows(analysis: Analysis) -> Iterator[list[Cell]]:
+    yield ["", "", "", *analysis.names]
+    yield ["", "", "", *(c.abbreviation or c.name for c in analysis.constraints)]
+    for tableau in analysis.tableaux:
+        for row, c in enumerate(tableau.candidates):
+            yield ["" if row else tableau.input, c.output, c.frequency, *c.violations]
+
+
+def maxent_rows(analysis: Analysis) -> Iterator[list[Cell]]:
+    yield ["Input", "Output", "Frequency", *analysis.names]
+    for tableau in analysis.tableaux:
+        for c in tableau.candidates:
+            yield [tableau.input, c.output, c.frequency, *c.violations]
+
+
+def hgr_rows(analysis: Analysis) -> Iterator[list[Cell]]:
+    hidden = _has_hidden_structure(analysis)
+    yield ["input", "output", *["hidden"] * hidden, "probability", *analysis.names]
+    for tableau in analysis.tableaux:
+        for c in tableau.candidates:
+            yield [tableau.input, c.output, *[c.parse] * hidden, c.frequency, *c.violations]
+
+
+def has_parses(analysis: Analysis) -> bool:
+    return any(c.parse for tableau in analysis.tableaux for c in tableau.candidates)
+
+
+def _has_hidden_structure(analysis: Analysis) -> bool:
+    return has_parses(analysis) or any(
+        len({c.output for c in t.candidates}) < len(t.candidates) for t in analysis.tableaux
     )

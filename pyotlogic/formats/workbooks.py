@@ -40,7 +40,7 @@ def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list
             raise InputError(f"this binary file is not a workbook that can be read: {error}.") from error
     margin = page.start[1] if page.start else 0
     if len(book.sheet_names) > 1:
-        name = f"{name}, sheet {shown(page.name)}"
+        name = f"{name}, sheet {shown(page.name)}" + " (--sheet picks another)" * (sheet is None)
     return (_with_errors(row[margin:]) for row in rows), name, margin
 
 

@@ -127,8 +127,7 @@ class Gen(ABC):
                 if group and (later := onward(end, unspent, False)):
                     cost, sounds, overt, parse, codes, deleted = self._piece(group, first, None)
                     found += [
-                        (cost + c, sounds + s, overt + o, parse + p, f"{codes}{d}{deleted}")
-                        for c, s, o, p, d in later
+                        (cost + c, sounds + s, overt + o, parse + p, f"{codes}{d}{deleted}") for c, s, o, p, d in later
                     ]
             return found
 

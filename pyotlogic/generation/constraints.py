@@ -59,9 +59,7 @@ class Con:
     def specific(self) -> tuple[tuple[int, int], ...]:
         """The pairs of faithfulness constraints where, by definition, the first is a special case."""
         faith = self._faithfulness.items()
-        return tuple(
-            (a, b) for a, special in faith if special.segments for b, other in faith if special < other
-        )
+        return tuple((a, b) for a, special in faith if special.segments for b, other in faith if special < other)
 
     @property
     def needs_input_positions(self) -> bool:
@@ -74,9 +72,7 @@ class Con:
         """A row for each candidate, which is spelt in `codes`. Those only ever grow, in order from 0."""
         for bundle, known in self._matches.items():
             known += [sound in bundle for sound in islice(codes, len(known), None)]
-        sounds = (
-            np.array(candidates).view(np.uint32).reshape(len(candidates), -1).T.astype(np.intp, order="C")
-        )
+        sounds = np.array(candidates).view(np.uint32).reshape(len(candidates), -1).T.astype(np.intp, order="C")
         counts = np.zeros((len(self._patterns), len(candidates)), np.int64)
         for column, patterns in zip(counts, self._patterns, strict=True):
             for first, *others in patterns:

@@ -8,9 +8,7 @@ from pyotlogic.formats.toml_files import Section
 
 MOST_CHANGES = 10
 
-Texts = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-]
+Texts = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
 class Segments(Section):

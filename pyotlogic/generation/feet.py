@@ -61,9 +61,7 @@ def _foot(shape: Shape, text: str) -> Template:
     if len(marks) != 1 or shape[marks[0]] not in STRESS_MARKS or marks[0] == len(shape) - 1:
         raise InputError(f'the foot "{text}" needs one stress mark, before its head, as in "ˈσσ".')
     return tuple(
-        frozenset(
-            Sound(weight, s) for weight in part.segments for s in ((1, 2) if i == marks[0] + 1 else (0,))
-        )
+        frozenset(Sound(weight, s) for weight in part.segments for s in ((1, 2) if i == marks[0] + 1 else (0,)))
         for i, part in enumerate(shape)
         if isinstance(part, Bundle)
     )

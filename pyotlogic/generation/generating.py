@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath, check_target
 from pyotlogic.formats import limits
-from pyotlogic.formats.targets import Format
 from pyotlogic.formats.text import placed
 from pyotlogic.formats.toml_files import read_toml, validated
 from pyotlogic.generation import candidates
@@ -24,14 +23,13 @@ from pyotlogic.generation.word_lists import read_word_list
 from pyotlogic.generation.words import Spelling, words_of_shapes
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
-from pyotlogic.model.constraints import Constraint
 from pyotlogic.model.evaluation import contenders
 from pyotlogic.model.results import Answer
 from pyotlogic.model.tableaux import Candidate, Tableau
 from pyotlogic.progress import track
 
 if TYPE_CHECKING:
-    from pyotlogic.formats.converting import Converted
+    from pyotlogic.formats.converting import Converted, Format
 
 MOST_GENERATED = 5_000_000
 _SAMPLE = 100
@@ -74,16 +72,14 @@ class _Input:
     observed: dict[str, float] = field(default_factory=dict)
 
 
-def generate(spec: StrPath, out: StrPath | None = None, *, to: Format | str | None = None) -> Generated:
+def generate(spec: StrPath, out: StrPath | None = None, *, to: "Format | str | None" = None) -> Generated:
     """Make the tableaux that the TOML file `spec` describes, and write them to `out` if that is given.
 
     `to` names the format of `out` where its suffix does not, as for `convert`.
     """
     keys = read_toml(spec)
     if "generate" in keys or "table" in keys:
-        raise InputError(
-            f"{spec}: this is an analysis file. Give a description, or use convert on this file."
-        )
+        raise InputError(f"{spec}: this is an analysis file. Give a description, or use convert on this file.")
     description = validated(Description, keys, spec)
     settings = description.candidates
     words = Path(spec).parent / description.inputs.words if description.inputs.words else None
@@ -110,9 +106,7 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: Format | str | No
         most = min(MOST_GENERATED, limits.MOST_CELLS // len(con.constraints))
         # A file must be small enough to be read again.
         whole_file = out is not None and not settings.drop_bounded
-        made = _require_size(
-            list(inputs.values()), gen, min(most, limits.MOST_CANDIDATES) if whole_file else most
-        )
+        made = _require_size(list(inputs.values()), gen, min(most, limits.MOST_CANDIDATES) if whole_file else most)
     tableaux = _tableaux(track(inputs.values(), "Generating tableaux", len(inputs)), gen, con)
     kept = tuple(map(_without_bounded, tableaux) if settings.drop_bounded else tableaux)
     dropped = made - sum(len(tableau.candidates) for tableau in kept)
@@ -127,15 +121,10 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: Format | str | No
     return Generated(analysis, dropped, None if out is None else _write(analysis, out, to))
 
 
-def _write(analysis: Analysis, out: StrPath, to: Format | str | None) -> "Converted":
-    from pyotlogic.formats.converting import convert
+def _write(analysis: Analysis, out: StrPath, to: "Format | str | None") -> "Converted":
+    from pyotlogic.formats.converting import convert, is_for_others
 
-    # A table tells kinds by names alone, so a name that suggests the wrong one gets a prefix.
-    constraints = tuple(
-        c if Constraint.named(c.name).kind is c.kind else replace(c, name=f"{c.kind[0].upper()}:{c.name}")
-        for c in analysis.constraints
-    )
-    return convert(replace(analysis, constraints=constraints), out, to)
+    return convert(analysis, out, to, appendix=not is_for_others(to))
 
 
 def _listed(path: Path, spelling: Spelling, gen: Gen) -> dict[Form, _Input]:
@@ -162,9 +151,7 @@ def _require_size(inputs: Sequence[_Input], gen: Gen, most: int) -> int:
         raise InputError(f"that makes {sum(counts):,} candidates, and the limit is {most:,}. {advice}")
     for input, count in zip(inputs, counts, strict=True):
         if not count:
-            raise InputError(
-                f'"{input.label}" has no candidates: nothing that GEN makes of it fits the shapes.'
-            )
+            raise InputError(f'"{input.label}" has no candidates: nothing that GEN makes of it fits the shapes.')
         if count > limits.MOST_CANDIDATES_PER_INPUT:
             raise InputError(
                 f'"{input.label}" has {count:,} candidates, and the limit for one input is '

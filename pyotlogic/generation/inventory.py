@@ -37,9 +37,7 @@ class Bundle:
     forbidden: frozenset[str] = frozenset()
 
     def __and__(self, other: Self) -> "Bundle":
-        return Bundle(
-            self.segments & other.segments, self.required | other.required, self.forbidden | other.forbidden
-        )
+        return Bundle(self.segments & other.segments, self.required | other.required, self.forbidden | other.forbidden)
 
     def __contains__(self, sound: Sound) -> bool:
         tags = sound.tags
@@ -110,9 +108,7 @@ class Inventory:
         for term in normal(terms).replace(",", " ").split():
             common &= self._named(term)
         if not common.segments or common.required & common.forbidden:
-            raise InputError(
-                f"nothing is [{terms}]: the terms in one pair of brackets must all hold at once."
-            )
+            raise InputError(f"nothing is [{terms}]: the terms in one pair of brackets must all hold at once.")
         return common
 
     def members(self, text: str) -> frozenset[str]:
@@ -149,16 +145,12 @@ class Inventory:
         if name in self._names:
             raise InputError(f'the name "{name}" is already in use.')
         if not re.fullmatch(_NAME, name) or name in STRESS_MARKS:
-            raise InputError(
-                f'"{name}" cannot be a name: it has a space, a stress mark or one of [ ] ( ) . # ,'
-            )
+            raise InputError(f'"{name}" cannot be a name: it has a space, a stress mark or one of [ ] ( ) . # ,')
         self._names[name] = bundle
 
     def _define_positions(self, positions: tuple[str, ...]) -> None:
         for position in positions:
-            holders = (
-                self._consonants.lacking(_OTHER_MARGIN[position]) if position in _OTHER_MARGIN else self.any
-            )
+            holders = self._consonants.lacking(_OTHER_MARGIN[position]) if position in _OTHER_MARGIN else self.any
             narrower = [other for other, implied in _IMPLIED.items() if position in implied]
             self._define(position, holders.having(position, *_IMPLIED.get(position, ())))
             self._define(f"-{position}", self.any.lacking(position, *narrower))

@@ -21,17 +21,13 @@ _INSERTED = frozenset(["inserted"])
 class SegmentalGen(Gen):
     """Stress stays with its vowel. `input_positions` says whether to find the input's syllables."""
 
-    def __init__(
-        self, settings: Candidates, inventory: Inventory, separator: str, input_positions: bool
-    ) -> None:
+    def __init__(self, settings: Candidates, inventory: Inventory, separator: str, input_positions: bool) -> None:
         self._vowels = inventory.vowels
         self._separator = separator
         self._input_positions = input_positions
         self._diphthongs = False
         with placed("candidates, syllables"):
-            templates = [
-                self._syllable(s, text) for text in settings.syllables for s in expand(text, inventory)
-            ]
+            templates = [self._syllable(s, text) for text in settings.syllables for s in expand(text, inventory)]
         super().__init__(templates, settings.max_changes)
         with placed("candidates, delete"):
             self._deletable = inventory.members(settings.delete)
@@ -52,9 +48,7 @@ class SegmentalGen(Gen):
         for start, end in pairwise(starts):
             syllable = word.sounds[start:end]
             positions = self._positions(syllable, start == 0, end == len(word.sounds))
-            form += [
-                Sound(s.segment, s.stress, frozenset(p)) for s, p in zip(syllable, positions, strict=True)
-            ]
+            form += [Sound(s.segment, s.stress, frozenset(p)) for s, p in zip(syllable, positions, strict=True)]
         return tuple(form), label
 
     def steps(self, rest: Form) -> Sequence[Step]:
@@ -117,9 +111,7 @@ class SegmentalGen(Gen):
         ]
 
     def _positions(self, syllable: Sequence[Sound], first: bool, last: bool) -> list[tuple[str, ...]]:
-        shared = (
-            stress_tags(s.stress for s in syllable) + ("first-syllable",) * first + ("last-syllable",) * last
-        )
+        shared = stress_tags(s.stress for s in syllable) + ("first-syllable",) * first + ("last-syllable",) * last
         margin = "onset"
         positions = []
         for sound in syllable:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyotlogic.errors import InputError
 from pyotlogic.formats.grids import Row, as_grid, opened
 from pyotlogic.formats.headers import INPUT, OUTPUT, trimmed
-from pyotlogic.formats.numbers import Frequencies
+from pyotlogic.formats.numbers import Frequencies, Numbers
 from pyotlogic.formats.text import placed
 from pyotlogic.generation.words import Spelling, Word, require_few_inputs
 
@@ -37,7 +37,7 @@ def read_word_list(path: Path, spelling: Spelling) -> Iterator[Entry]:
         require_few_inputs(len(rows))
         if not rows:
             raise InputError("there are no words in it.")
-    frequencies = Frequencies(grid.separator)
+    frequencies = Frequencies(Numbers(grid.separator))
     for number, cells in rows:
         with placed(grid.place(number)):
             word, output, count = _by_heading(cells, columns) if columns else _by_place(cells)
@@ -75,9 +75,7 @@ def _by_heading(cells: list[str], columns: list[int | None]) -> list[str]:
 
 def _by_place(cells: list[str]) -> list[str]:
     if len(cells) > 3:
-        raise InputError(
-            'there are more than three columns, so name them in a header: "word", "output", "frequency".'
-        )
+        raise InputError('there are more than three columns, so name them in a header: "word", "output", "frequency".')
     if len(cells) == 2 and re.fullmatch(_NUMBER, cells[1]):
         return [cells[0], "", cells[1]]
     return [*cells, "", ""][:3]

@@ -80,9 +80,7 @@ class Spelling:
             symbols.append(other or self._segments[segment])
             digits += [] if other else [int(digit or 0)]
         sounds, breaks = assemble(symbols, self._vowels)
-        return Word(
-            tuple(Sound(s.segment, d or s.stress) for s, d in zip(sounds, digits, strict=True)), breaks
-        )
+        return Word(tuple(Sound(s.segment, d or s.stress) for s, d in zip(sounds, digits, strict=True)), breaks)
 
 
 def expand(text: str, inventory: Inventory) -> list[Shape]:

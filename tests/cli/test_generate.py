@@ -17,24 +17,33 @@ Keep = { max = "any" }
 
 
 @pytest.mark.parametrize("name", ["table.txt", "table.csv", "table.xlsx", "table.Collection", "table.json"])
-def test_a_written_table_has_the_same_tableaux_and_kinds(tmp_path, name):
+def test_a_written_table_has_the_same_tableaux_kinds_specificity_and_bound(tmp_path, name):
     spec = describe(tmp_path, "ˈba.da\t3\nbad\tba\t2", shapes=["p a"], con=CON)
 
     assert run("generate", spec, "-o", tmp_path / name).exit_code == 0
 
     written, described = pyotlogic.load(tmp_path / name), pyotlogic.load(spec)
     assert written.tableaux == described.tableaux
-    assert written.named(written.faithfulness) == ("F:Keep", "Max/Onset")
+    assert written.named(written.faithfulness) == ("Keep", "Max/Onset")
+    assert written.declared_specific == ((2, 1),)
+    assert BOUND in run("check", tmp_path / name).stdout
 
 
-def test_json_keeps_the_bound_and_a_plain_table_says_that_it_does_not(tmp_path):
+def test_a_table_for_another_program_says_that_it_loses_the_bound(tmp_path):
     spec = describe(tmp_path, "ba", con=CON)
 
-    assert run_json("generate", spec, "-o", tmp_path / "t.json")["left_out"] == []
-    assert BOUND in run("check", tmp_path / "t.json").stdout
-    left_out = " ".join(run_json("generate", spec, "-o", tmp_path / "t.txt")["left_out"])
+    left_out = " ".join(run_json("generate", spec, "-o", tmp_path / "t.txt", "--to", "hgr")["left_out"])
+
     assert "at most 1 change" in left_out
-    assert "Max/Onset < F:Keep" in left_out
+    assert "Max/Onset < Keep" in left_out
+    assert "[end of tableaux]" not in (tmp_path / "t.txt").read_text()
+
+
+def test_convert_passes_the_bound_on(tmp_path):
+    run("convert", describe(tmp_path, "ba"), tmp_path / "t.csv")
+    run("convert", tmp_path / "t.csv", tmp_path / "t.xlsx")
+
+    assert BOUND in run("check", tmp_path / "t.xlsx").stdout
 
 
 def test_without_a_file_it_reports_the_size(tmp_path):

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from pyotlogic.formats.converting import Converted
-from pyotlogic.formats.strategies import RankingValues
-from pyotlogic.formats.targets import Format
+from pyotlogic.formats.converting import Converted, Format
+from pyotlogic.formats.ranking_values import RankingValues
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
 
 _NAMES = {

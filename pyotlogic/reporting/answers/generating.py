@@ -18,4 +18,4 @@ def describe(result: Generated) -> Iterator[Block]:
     if result.converted:
         yield from converting.describe(result.converted)
         if result.converted.left_out:
-            yield Paragraph(f"To keep all that, use {analysis.name} in place of the table, or write .json.")
+            yield Paragraph(f"To keep all that, use {analysis.name} in place of the table, or leave out --to.")

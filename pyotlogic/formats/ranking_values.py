@@ -1,12 +1,13 @@
-"""Learned values, from the answer of `learn`, `fit` or `rank`, or as the user types them."""
+"""A number for each constraint, as Praat keeps them: typed, or from the answer of `learn`, `fit` or `rank`."""
 
+import math
 import os
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
-from pyotlogic.formats.strategies import RankingValues, Strategy, values_of
 from pyotlogic.formats.text import placed, read_text
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
@@ -14,12 +15,62 @@ from pyotlogic.model.results import Result
 
 Learned = StrPath | Mapping[str, float] | Grammar | Result
 
+
+class Strategy(StrEnum):
+    """Praat's decision strategies: how the numbers make a grammar."""
+
+    OT = "OptimalityTheory"
+    HG = "HarmonicGrammar"
+    LINEAR_OT = "LinearOT"
+    POSITIVE_HG = "PositiveHG"
+    EXPONENTIAL_HG = "ExponentialHG"
+    MAXENT = "MaximumEntropy"
+    EXPONENTIAL_MAXENT = "ExponentialMaximumEntropy"
+
+
+_FLOORS = {Strategy.LINEAR_OT: 0.0, Strategy.POSITIVE_HG: 1.0}
+# Beyond this, a weighted sum of exponentials is too large for a float.
+_LARGEST_EXPONENT = 680
 _LEARNERS = {"hg": Strategy.HG, "esl-hg": Strategy.HG, "maxent": Strategy.MAXENT}
 _VARIANTS = {
     "linear": Strategy.LINEAR_OT,
     "positive": Strategy.POSITIVE_HG,
     "exponential": Strategy.EXPONENTIAL_HG,
 }
+
+
+def strategy_named(name: str) -> Strategy:
+    for strategy in Strategy:
+        if strategy.lower() == name.lower():
+            return strategy
+    raise InputError(f'"{name[:40]}" is not a decision strategy. Praat has {", ".join(Strategy)}.')
+
+
+class RankingValues(dict[str, float]):
+    """Each constraint's value, with the strategy that gives the values their meaning."""
+
+    def __init__(self, values: Mapping[str, float], strategy: Strategy) -> None:
+        super().__init__(values)
+        self.strategy = strategy
+
+    def grammar(self) -> Grammar:
+        """The grammar without noise."""
+        if self.strategy is Strategy.OT:
+            return Hierarchy.from_values(self)
+        if self.strategy in (Strategy.EXPONENTIAL_HG, Strategy.EXPONENTIAL_MAXENT):
+            if max(self.values()) > _LARGEST_EXPONENT:
+                raise InputError(f"under {self.strategy}, a value can be at most {_LARGEST_EXPONENT}.")
+            return Weights({name: math.exp(value) for name, value in self.items()})
+        floor = _FLOORS.get(self.strategy, -math.inf)
+        return Weights({name: max(value, floor) for name, value in self.items()})
+
+
+def values_of(grammar: Grammar) -> RankingValues:
+    """Weights as they are. Strata from 100 down, too far apart for Praat's noise to reorder them."""
+    if isinstance(grammar, Weights):
+        return RankingValues(grammar.values, Strategy.HG)
+    heights = {name: 100.0 - 20 * depth for depth, stratum in enumerate(grammar.strata) for name in stratum}
+    return RankingValues(heights, Strategy.OT)
 
 
 def is_file(values: object) -> bool:
@@ -53,9 +104,7 @@ def _from_answer(analysis: Analysis, answer: Any) -> RankingValues:
     try:
         run, *others = answer.get("runs", [answer])
         if others:
-            raise InputError(
-                f"this holds {len(others) + 1} runs, and a grammar comes from one. Learn with --runs 1."
-            )
+            raise InputError(f"this holds {len(others) + 1} runs, and a grammar comes from one. Learn with --runs 1.")
         if not (numbers := run.get("values") or run.get("weights")):
             return values_of(analysis.notation.hierarchy(run["strata"]))
         strategy = _LEARNERS.get(answer.get("learner") or answer["model"], Strategy.OT)

@@ -1,0 +1,71 @@
+"""What a table or a Praat file has no place for, in rows after its end: kinds, specificity and notes."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import dropwhile
+
+from pyotlogic.errors import InputError
+from pyotlogic.formats.grids import Row
+from pyotlogic.formats.headers import trimmed
+from pyotlogic.formats.text import shown
+from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.constraints import Constraint, Kind
+
+TITLE = "[pyotlogic]"
+_VERSION = "1"
+
+
+def appendix_rows(analysis: Analysis) -> list[list[str]]:
+    """No rows, where there is nothing to add."""
+    rows = list(_additions(analysis))
+    return [[TITLE, _VERSION], *rows] if rows else []
+
+
+def declares_specificity(analysis: Analysis) -> bool:
+    return analysis.declared_specific is not None and analysis.faithfulness.bit_count() > 1
+
+
+def _additions(analysis: Analysis) -> Iterator[list[str]]:
+    yield from (["note", note] for note in analysis.notes)
+    for constraint in analysis.constraints:
+        if constraint.kind is not Constraint.named(constraint.name).kind:
+            yield [constraint.kind.value, constraint.name]
+    if declares_specificity(analysis):
+        pairs = [[analysis.names[column] for column in pair] for pair in analysis.declared_specific or ()]
+        yield from (["specific", *pair] for pair in pairs or [[]])
+
+
+def with_appendix(analysis: Analysis, after: Iterable[Row], place: str, *, dropping: bool = False) -> Analysis:
+    """The analysis with what the rows after its end add. Other programs' rows come first and are skipped."""
+    filled = ((number, cells) for number, raw in after if (cells := trimmed(raw)))
+    columns = {name: column for column, name in enumerate(analysis.names)}
+    constraints, notes = list(analysis.constraints), dict.fromkeys(analysis.notes)
+    specific: list[tuple[int, int]] | None = None
+    for number, cells in dropwhile(lambda row: row[1][0] != TITLE, filled):
+        match cells:
+            case [title, version] if title == TITLE:
+                if version != _VERSION:
+                    raise InputError(
+                        f"{place} {number}: the appendix has version {shown(version)}, "
+                        f"and this pyotlogic reads version {_VERSION}."
+                    )
+            case ["note", note]:
+                notes[note] = None
+            case ["faithfulness" | "markedness" | "specific", *names] if set(names) - columns.keys():
+                if not dropping:
+                    unknown = min(set(names) - columns.keys())
+                    raise InputError(f"{place} {number}: no constraint is called {shown(unknown)}.")
+            case ["faithfulness" | "markedness" as kind, name]:
+                constraints[columns[name]] = replace(constraints[columns[name]], kind=Kind(kind))
+            case ["specific"]:
+                specific = specific or []
+            case ["specific", special, general]:
+                specific = specific or []
+                specific.append((columns[special], columns[general]))
+            case _:
+                raise InputError(
+                    f'{place} {number}: a row of the appendix is "note" and its text, "faithfulness" or '
+                    '"markedness" and a constraint, or "specific" and two constraints.'
+                )
+    declared = None if specific is None else tuple(specific)
+    return replace(analysis, constraints=tuple(constraints), notes=tuple(notes), declared_specific=declared)
