@@ -67,9 +67,7 @@ def test_the_json_is_the_results_own():
     assert run_json("typology", BLICK, "--t-order") == ot.typology(ot.load(BLICK), t_order=True).to_dict()
 
 
-@pytest.mark.parametrize(
-    "command", [["check"], ["rank"], ["entails", "WL"], ["rankings"], ["basis"], ["learn"]]
-)
+@pytest.mark.parametrize("command", [["check"], ["rank"], ["entails", "WL"], ["rankings"], ["basis"], ["learn"]])
 def test_every_question_reports_a_conflict_in_the_users_words(command, paradox):
     done = run(command[0], paradox, *command[1:])
     assert done.exit_code == 1
@@ -128,26 +126,20 @@ def test_plain_clingo_gives_the_same_answer_from_the_saved_programs(arguments, t
     solves = {}
     for program in sorted(tmp_path.iterdir()):
         for verdict, words in re.findall(r"^% (\w+): python (.*)", program.read_text("utf-8"), re.MULTILINE):
-            done = subprocess.run(
-                [sys.executable, *shlex.split(words), "--outf=2"], cwd=tmp_path, capture_output=True
-            )
+            done = subprocess.run([sys.executable, *shlex.split(words), "--outf=2"], cwd=tmp_path, capture_output=True)
             found = json.loads(done.stdout)
             assert (found["Result"] == "UNSATISFIABLE") == (verdict == "unsatisfiable")
             solves.setdefault(program.stem.split("-")[1], []).append(found)
     assert solves
     if "count" in answer:
-        assert solves[arguments[0]][0]["Models"]["Number"] == answer["count"]
+        assert solves["rankings"][0]["Models"]["Number"] == answer["count"]
     if arguments[0] == "rank":
         names = ot.load(BLICK).names
         atoms = [" ".join(solve["Call"][0]["Witnesses"][-1]["Value"]) for solve in solves["mbcd"]]
-        assert [[names[int(c)] for c in re.findall(r"next\((\d+)", text)] for text in atoms] == answer[
-            "strata"
-        ]
+        assert [[names[int(c)] for c in re.findall(r"next\((\d+)", text)] for text in atoms] == answer["strata"]
 
 
-@pytest.mark.parametrize(
-    "program", sorted((EXAMPLES.parent / "asp").glob("*.lp")), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("program", sorted((EXAMPLES.parent / "asp").glob("*.lp")), ids=lambda path: path.stem)
 def test_each_program_runs_alone(program):
     done = subprocess.run([sys.executable, "-m", "clingo", program], capture_output=True, text=True)
     assert done.stderr == ""
@@ -170,9 +162,7 @@ def test_the_same_bytes_whatever_the_hash_seed_the_jobs_and_the_code_page():
             str(number),
             "--json",
         ]
-        outputs.add(
-            subprocess.run([*COMMAND, *words], env=environment, capture_output=True, check=True).stdout
-        )
+        outputs.add(subprocess.run([*COMMAND, *words], env=environment, capture_output=True, check=True).stdout)
     assert len(outputs) == 1
 
 
@@ -187,9 +177,7 @@ def hard(tmp_path):
 
 
 def test_the_time_limit_stops_a_solve(hard):
-    done = subprocess.run(
-        [*COMMAND, "check", hard, "--repair", "--time-limit", "1"], capture_output=True, timeout=60
-    )
+    done = subprocess.run([*COMMAND, "check", hard, "--repair", "--time-limit", "1"], capture_output=True, timeout=60)
     assert (done.returncode, done.stdout) == (3, b"")
     with pytest.raises(ot.TimeLimitError), ot.time_limit(0.5):
         ot.check(ot.load(hard), repair=True)
