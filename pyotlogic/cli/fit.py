@@ -1,3 +1,4 @@
+import os
 from typing import Annotated
 
 from typer import Option
@@ -6,6 +7,9 @@ from pyotlogic.cli.shared import question
 from pyotlogic.learning.numeric.fitting import Fit, Model, fit
 from pyotlogic.model.analysis import Analysis
 
+# The matrices are small, and the threads of numpy and scipy would spend their time waiting for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 _NUMBERS = 'X|"A = X, ..."'
 
 
@@ -13,20 +17,12 @@ _NUMBERS = 'X|"A = X, ..."'
 def command(
     analysis: Analysis,
     model: Annotated[Model, Option(help="A categorical Harmonic Grammar, or MaxEnt.")] = "hg",
-    floor: Annotated[
-        str | None, Option(metavar=_NUMBERS, help="The least weight: 1 for hg, 0 for maxent.")
-    ] = None,
-    cost: Annotated[
-        str | None, Option(metavar=_NUMBERS, help="hg: the cost of a unit of weight (1).")
-    ] = None,
+    floor: Annotated[str | None, Option(metavar=_NUMBERS, help="The least weight: 1 for hg, 0 for maxent.")] = None,
+    cost: Annotated[str | None, Option(metavar=_NUMBERS, help="hg: the cost of a unit of weight (1).")] = None,
     margin: Annotated[float | None, Option(metavar="X", help="hg: the lead of each winner (1).")] = None,
-    bias: Annotated[
-        bool, Option("--bias", help="hg: keep markedness high, and general faithfulness lowest.")
-    ] = False,
+    bias: Annotated[bool, Option("--bias", help="hg: keep markedness high, and general faithfulness lowest.")] = False,
     mu: Annotated[str | None, Option(metavar=_NUMBERS, help="maxent: the mean of the prior (0).")] = None,
-    sigma2: Annotated[
-        str | None, Option(metavar=_NUMBERS, help="maxent: the variance of the prior (100000).")
-    ] = None,
+    sigma2: Annotated[str | None, Option(metavar=_NUMBERS, help="maxent: the variance of the prior (100000).")] = None,
     starts: Annotated[
         int | None, Option(metavar="N", help="maxent: starting points (20 with hidden structure, else 1).")
     ] = None,

@@ -5,17 +5,15 @@ product with it is positive. HiGHS works in floating point, and can be wrong eit
 grow exponentially. So its weights are checked, and its "infeasible" is proved again in integers.
 """
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from operator import mul
+from collections.abc import Sequence
 
 import highspy
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyotlogic.errors import InputError
+from pyotlogic.logic.exact_simplex import ExactSimplex, whole
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
@@ -27,6 +25,9 @@ Floats = NDArray[np.float64]
 _BATCH = 200
 # A lead that is this small a share of the weights involved is lost in floating point.
 _VISIBLE = 1e-11
+# Past this weight a margin of 1 would be rounded away, so each winner must also lead by one such part.
+_PARTS = 10**9
+_HEAVIEST = 10**300
 
 
 def erc_differences(row: ERC) -> list[list[int]]:
@@ -125,60 +126,30 @@ class Programme:
         return self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
 
     def _exactly(self, rows: Floats, suspects: list[int]) -> tuple[float, ...] | None:
-        for chosen in (sorted(suspects), range(len(rows))):
-            exact = [_whole([*rows[row].tolist(), -self._margin]) for row in chosen]
-            vertex, conflict = self._simplex(exact)
-            if conflict:
-                self.conflict = [chosen[row] for row in conflict]
-                return None
-        if max(vertex[:-1]) > vertex[-1] * 10**9:
-            # A margin of 1 would be rounded away, so each winner must also lead by a billionth part.
-            vertex, conflict = self._simplex([[10**9 * n - abs(n) for n in row] for row in exact])
-        if conflict or max(vertex[:-1]) > vertex[-1] * 10**300:
+        simplex, conflict = self._solve_in_integers(rows, suspects, relative=False)
+        if conflict:
+            self.conflict = conflict
+            return None
+        if simplex.exceeds(_PARTS):
+            simplex, conflict = self._solve_in_integers(rows, suspects, relative=True)
+        if conflict or simplex.exceeds(_HEAVIEST):
             raise InputError("Weights exist for these data, but floating-point numbers cannot hold them.")
-        return tuple(number / vertex[-1] for number in vertex[:-1])
+        return simplex.point()
 
-    def _simplex(self, rows: list[list[int]]) -> tuple[list[int], list[int]]:
-        """The dual simplex method in integers: the best weights and their denominator, or a conflict.
-
-        Each row ends in its negated bound. Each edge leaves one of the rows or floors that meet at
-        the vertex. Choosing by lowest index (Bland's rule) keeps it from cycling.
-        """
-        size = len(self._floors)
-        axes = [[int(c == axis) for c in range(size + 1)] for axis in range(size)]
-        floors = self._floors.tolist()
-        bounds = [_whole([*axis[:-1], -floor]) for axis, floor in zip(axes, floors, strict=True)] + rows
-        costs = _whole(self._costs.tolist())
-        vertex, edges = _whole([*floors, 1]), dict(enumerate(axes))
-        while (
-            broken := next((i for i, row in enumerate(bounds) if _dot(row, vertex) < 0), None)
-        ) is not None:
-            check_time()
-            gains = {left: _dot(bounds[broken], edge) for left, edge in edges.items()}
-            prices = [(Fraction(_dot(costs, edges[i]), gain), i) for i, gain in gains.items() if gain > 0]
-            if not prices:
-                return vertex, sorted(i - size for i in (broken, *filter(gains.get, gains)) if i >= size)
-            _, left = min(prices)
-            path, gain = edges.pop(left), gains[left]
-            vertex = _slide(vertex, _dot(bounds[broken], vertex), path, gain)
-            edges = {i: _slide(edge, gains[i], path, gain) if gains[i] else edge for i, edge in edges.items()}
-            edges[broken] = path
-        return vertex, []
-
-
-def _dot(a: list[int], b: list[int]) -> int:
-    return sum(map(mul, a, b))
-
-
-def _slide(vector: list[int], excess: int, path: list[int], gain: int) -> list[int]:
-    """Move a vector along a path until its excess on a row is 0, in lowest terms."""
-    moved = [gain * a - excess * b for a, b in zip(vector, path, strict=True)]
-    common = math.gcd(*moved)
-    return [number // common for number in moved]
-
-
-def _whole(numbers: Iterable[float]) -> list[int]:
-    """Integers in the same proportion. A number such as 0.3 - 0.1 is read as the 1/5 that was meant."""
-    exact = [int(n) if n == int(n) else Fraction(n).limit_denominator(10**9) for n in numbers]
-    scale = math.lcm(*(number.denominator for number in exact))
-    return [int(number * scale) for number in exact]
+    def _solve_in_integers(self, rows: Floats, suspects: list[int], relative: bool) -> tuple[ExactSimplex, list[int]]:
+        """The solved programme, or a conflict. If `relative`, leads must grow with the weights involved."""
+        simplex = ExactSimplex(self._floors.tolist(), self._costs.tolist())
+        given: list[int] = []
+        fresh = sorted(suspects)
+        while True:
+            given += fresh
+            exact = [whole([*rows[row].tolist(), -self._margin]) for row in fresh]
+            if relative:
+                exact = [[_PARTS * n - abs(n) for n in row] for row in exact]
+            if conflict := simplex.extend(exact):
+                return simplex, sorted(given[row] for row in conflict)
+            rest = np.delete(np.arange(len(rows)), given)
+            if not simplex.exceeds(_HEAVIEST):
+                rest = rest[self._failing(rows[rest], np.array(simplex.point()))]
+            if not (fresh := rest.tolist()):
+                return simplex, []

@@ -76,6 +76,16 @@ def test_exponential_weights_in_a_deep_hierarchy(size):
     assert infeasible_rows([*rows, loop], [1] * size) == list(range(size))
 
 
+def test_exponential_weights_among_more_rows_than_one_batch():
+    size, rng = 40, random.Random(4)
+    pairs = [sorted(rng.sample(range(size), 2)) for _ in range(600)]
+    rows = [[(c == high) - 2 * (c == low) for c in range(size)] for high, low in pairs] + chain(size, 3)
+    weights = least_weights(rows, [1] * size, [1] * size)
+    assert weights[0] == pytest.approx((3**size - 1) / 2, rel=1e-6)
+    assert all(sum(map(mul, row, map(Fraction, weights))) >= 1 for row in rows)
+    assert len(rows) in infeasible_rows([*rows, [0, -1, 3] + [0] * (size - 3)], [1] * size)
+
+
 def test_weights_beyond_floating_point_are_refused():
     with pytest.raises(InputError, match="floating-point"):
         least_weights(chain(60, 10**6), [1] * 60, [1] * 60)

@@ -56,9 +56,7 @@ class Contests(NamedTuple):
 def contest_at(contests: Contests, index: int) -> Contest:
     row = contests.records[np.uint64(index)]
     # Adding 0 widens each field to a signed integer, which LLVM still knows is not negative.
-    return Contest(
-        row[0] + 0, row[1] + 0, row[2] + 0, row[3] + 0, row[4] + 0, row[5] + 0, row[6] + 0, row[7] + 0
-    )
+    return Contest(row[0] + 0, row[1] + 0, row[2] + 0, row[3] + 0, row[4] + 0, row[5] + 0, row[6] + 0, row[7] + 0)
 
 
 @inlined
@@ -84,8 +82,8 @@ def lay_out(analysis: Analysis, ranked: bool) -> Contests:
         radix = np.where(most > 0, most + 1.25, 1)
         if ranked and np.log10(radix).sum() > -2 * math.log10(LOWEST_WEIGHT):
             raise InputError(
-                f'{analysis.name}: {len(chosen):,} constraints tell the candidates of "{tableau.input}" apart, '
-                "which is more than the GLA can rank."
+                f'{analysis.name}: {len(chosen):,} constraints bear on "{tableau.input}", '
+                "which is more than the GLA can rank in one tableau."
             )
         first = 0
         for contest, group in enumerate(groups):
@@ -128,6 +126,4 @@ def _deciding_columns(marks: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDA
     """The columns that vary and their marks, padded with idle ones: loops of like length run faster."""
     varying = np.flatnonzero(marks.any(axis=0))
     idle = min(-len(varying) % (WIDTH // 2), marks.shape[1] - len(varying)) if len(varying) else 1
-    return np.append(varying, np.zeros(idle, np.intp)), np.hstack(
-        [marks[:, varying], np.zeros((len(marks), idle))]
-    )
+    return np.append(varying, np.zeros(idle, np.intp)), np.hstack([marks[:, varying], np.zeros((len(marks), idle))])

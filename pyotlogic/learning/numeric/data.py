@@ -9,6 +9,7 @@ from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.tableaux import Candidate, Tableau
 
+_BITS = bytes.maketrans(b"01", b"\0\1")
 _WORTH_SHOWING = 0.001
 _NOTE = "Each ERC was taken as one observed form, with a difference of one violation for each W and L."
 
@@ -29,7 +30,7 @@ def as_tableaux(analysis: Analysis) -> Analysis:
 
 def _tableau(row: ERC) -> Tableau:
     winner, loser = (row.winner, row.loser) if row.winner != row.loser else ("winner", "loser")
-    l, w = (tuple(side >> c & 1 for c in range(row.size)) for side in (row.l, row.w))
+    l, w = (tuple(f"{side:0{row.size}b}".encode().translate(_BITS)[::-1]) for side in (row.l, row.w))
     return Tableau(row.input, (Candidate(winner, l, 1), Candidate(loser, w)))
 
 

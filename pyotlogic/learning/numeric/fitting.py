@@ -61,8 +61,7 @@ class Fit(Answer):
                 "predicted": self.predicted,
             }
         parses = [
-            {"input": t.input, "output": c.output, "parse": c.parse, "violations": c.violations}
-            for t, c in self.parses
+            {"input": t.input, "output": c.output, "parse": c.parse, "violations": c.violations} for t, c in self.parses
         ]
         kinds = {"faithfulness": self.analysis.named(self.analysis.faithfulness)} if self.bias else {}
         return found | {"parses": parses} | kinds
@@ -102,9 +101,7 @@ def fit(
     analysis = as_tableaux(analysis)
     analysis.require_observed("fitting weights")
     if model == "hg":
-        return _harmonic(
-            analysis, floor, cost, within("margin", 1 if margin is None else margin, 0.001), bias
-        )
+        return _harmonic(analysis, floor, cost, within("margin", 1 if margin is None else margin, 0.001), bias)
     zeros = [0.0] * len(analysis.names)
     return _maxent(
         analysis,
@@ -116,9 +113,7 @@ def fit(
     )
 
 
-def _harmonic(
-    analysis: Analysis, floor: Numbers | None, cost: Numbers | None, margin: float, bias: bool
-) -> Fit:
+def _harmonic(analysis: Analysis, floor: Numbers | None, cost: Numbers | None, margin: float, bias: bool) -> Fit:
     from pyotlogic.learning.numeric.harmonic import solve
     from pyotlogic.logic.linear import restrictive_bias
 
@@ -131,9 +126,7 @@ def _harmonic(
         _numbers(analysis, "cost", cost, costs, 1e-6),
     )
     found = solve(analysis, floors, costs, margin)
-    weights = (
-        None if found.weights is None else Weights(dict(zip(analysis.names, found.weights, strict=True)))
-    )
+    weights = None if found.weights is None else Weights(dict(zip(analysis.names, found.weights, strict=True)))
     return Fit(analysis, "hg", weights, found.conflict, margin, bias, found.parses)
 
 
@@ -148,9 +141,7 @@ def _maxent(
     if analysis.assumed:
         from pyotlogic.learning.numeric.harmonic import assumed_inequalities, solve
 
-        if conflict := solve(
-            replace(analysis, tableaux=()), floors, [1] * len(floors), _ASSUMED_GAP
-        ).conflict:
+        if conflict := solve(replace(analysis, tableaux=()), floors, [1] * len(floors), _ASSUMED_GAP).conflict:
             return Fit(analysis, "maxent", None, conflict)
         assumed = [inequality.differences for inequality in assumed_inequalities(analysis)]
         rows, bounds = np.vstack([rows, *assumed]), np.append(bounds, [_ASSUMED_GAP] * len(assumed))

@@ -92,9 +92,7 @@ def solve(analysis: Analysis, floors: Sequence[float], costs: Sequence[float], m
 class _Search:
     """Branch and bound: it chooses parses only for forms that the cheapest weights so far get wrong."""
 
-    def __init__(
-        self, analysis: Analysis, floors: Sequence[float], costs: Sequence[float], margin: float
-    ) -> None:
+    def __init__(self, analysis: Analysis, floors: Sequence[float], costs: Sequence[float], margin: float) -> None:
         self.floors, self.costs = floors, costs
         self.programme = Programme(floors, costs, margin)
         self.assumed = assumed_inequalities(analysis)
@@ -119,9 +117,7 @@ class _Search:
                 break
             *_, weights, choice = heapq.heappop(cheapest)
             unsettled = (form for form in forms if form not in choice)
-            wrong = (
-                f for f in unsettled if not self.programme.holds(f.differences(f.best(weights)), weights)
-            )
+            wrong = (f for f in unsettled if not self.programme.holds(f.differences(f.best(weights)), weights))
             if (form := next(wrong, None)) is None:
                 return weights, []
             fresh = [choice | {form: parse} for parse in form.parses]
@@ -130,9 +126,7 @@ class _Search:
     def conflict(self, choice: Choice) -> list[Inequality]:
         """A minimal set of the inequalities of a choice that cannot all hold."""
         rows = self._rows(choice)
-        pairs = [
-            (form.tableau, parse, loser) for form, parse in choice.items() for loser in form.losers(parse)
-        ]
+        pairs = [(form.tableau, parse, loser) for form, parse in choice.items() for loser in form.losers(parse)]
         found = []
         for row in infeasible_rows(rows, self.floors):
             if row < len(self.assumed):
@@ -148,6 +142,4 @@ class _Search:
         return np.concatenate([assumed, *(form.differences(parse) for form, parse in choice.items())])
 
     def _owners(self, choice: Choice) -> list[_Form | None]:
-        return [None] * len(self.assumed) + [
-            form for form, parse in choice.items() for _ in form.losers(parse)
-        ]
+        return [None] * len(self.assumed) + [form for form, parse in choice.items() for _ in form.losers(parse)]

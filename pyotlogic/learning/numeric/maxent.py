@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import nnls
+from scipy.sparse import csr_array
 
 from pyotlogic.errors import PyotlogicError
 from pyotlogic.learning.numeric.data import extra_decimals
@@ -34,18 +35,14 @@ class _Likelihood:
 
     def __init__(self, tableaux: Sequence[Tableau]) -> None:
         forms = [(t, t.parses[output], t.observed.get(output, 0)) for t in tableaux for output in t.parses]
-        self.marks = np.array(
-            [t.candidates[k].violations for t, parses, _ in forms for k in members(parses)], float
-        )
+        self.marks = np.array([t.candidates[k].violations for t, parses, _ in forms for k in members(parses)], float)
         self.form_sizes = np.array([parses.bit_count() for _, parses, _ in forms])
         self.tableau_sizes = np.array([len(tableau.candidates) for tableau in tableaux])
         self.form_counts = np.array([frequency for *_, frequency in forms], float)
         self.tableau_counts = np.array([sum(tableau.observed.values()) for tableau in tableaux], float)
         self.tableau_of = np.repeat(np.arange(len(tableaux)), [len(tableau.parses) for tableau in tableaux])
         # Only differences within a tableau matter, and small numbers round less.
-        self.marks -= np.minimum.reduceat(self.marks, _starts(self.tableau_sizes)).repeat(
-            self.tableau_sizes, 0
-        )
+        self.marks -= np.minimum.reduceat(self.marks, _starts(self.tableau_sizes)).repeat(self.tableau_sizes, 0)
 
     def log_probabilities(self, weights: Floats) -> Floats:
         harmony = -(self.marks @ weights)
@@ -65,13 +62,15 @@ class _Likelihood:
 
     def _moments(self, harmony: Floats, sizes: NDArray[np.int64], counts: Floats) -> tuple[Floats, Floats]:
         """The mean and the covariance of the violations within each group, summed over its tokens."""
-        heard = (counts > 0).repeat(sizes)
-        marks, sizes, counts = self.marks[heard], sizes[counts > 0], counts[counts > 0]
-        _, shares = _soft_maximum(harmony[heard], sizes)
-        means = np.add.reduceat(marks * shares[:, None], _starts(sizes))
-        marks -= means.repeat(sizes, axis=0)
-        marks *= np.sqrt(shares * counts.repeat(sizes))[:, None]
-        return counts @ means, marks.T @ marks
+        _, shares = _soft_maximum(harmony, sizes)
+        tokens = shares * counts.repeat(sizes)
+        # Most rows add nothing to the covariance: they are alone in their group, or all but impossible.
+        live = np.flatnonzero(((sizes > 1) & (counts > 0)).repeat(sizes) & (shares > 1e-20))
+        marks, groups = self.marks[live], np.arange(len(sizes)).repeat(sizes)[live]
+        averaging = csr_array((shares[live], (groups, np.arange(len(live)))), (len(sizes), len(live)))
+        marks -= (averaging @ marks)[groups]
+        marks *= np.sqrt(tokens[live])[:, None]
+        return tokens @ self.marks, marks.T @ marks
 
 
 def _starts(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -96,14 +95,16 @@ def estimate(
     seed: int,
 ) -> Estimate:
     """The best weights with `rows @ weights >= bounds`, from each of several starting points."""
-    data = _Likelihood([tableau for tableau in analysis.tableaux if tableau.observed])
+    observed = [tableau for tableau in analysis.tableaux if tableau.observed]
+    data = _Likelihood(observed)
     posterior = _Posterior(data, np.array(mu, float), np.array(sigma2, float), rows, bounds)
     random = np.random.default_rng([abs(seed), seed < 0])
     points = (random.uniform(0, 10 * bool(start), len(mu)) for start in range(starts))
     peaks = [posterior.climb(point) for point in track(points, "Fitting", starts)]
     # Rounded, so that peaks of one height are told apart by their order and not by rounding errors.
     weights = min(peaks, key=lambda peak: round(posterior.loss(peak), 7))
-    shares = np.exp(_Likelihood(analysis.tableaux).log_probabilities(weights))
+    everything = data if len(observed) == len(analysis.tableaux) else _Likelihood(analysis.tableaux)
+    shares = np.exp(everything.log_probabilities(weights))
     rounded = weights.round(6 + extra_decimals(analysis)) + 0
     return Estimate(tuple(rounded.tolist()), round(-data.loss(weights), 9) + 0, shares.round(9).tolist())
 
@@ -135,9 +136,7 @@ class _Posterior:
             else:
                 return weights
             weights, loss = weights + step, lower
-        raise PyotlogicError(
-            f"The MaxEnt weights did not settle in {_MOST_STEPS:,} steps. Try a smaller sigma2."
-        )
+        raise PyotlogicError(f"The MaxEnt weights did not settle in {_MOST_STEPS:,} steps. Try a smaller sigma2.")
 
     def _step(self, weights: Floats, gradient: Floats, hessian: Floats) -> Floats:
         """The step to the lowest point of a quadratic within the bounds, by least-distance programming."""

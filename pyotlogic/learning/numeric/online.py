@@ -135,9 +135,7 @@ class _Runner:
         # Each form as a sole winner, for all stages to share.
         self.alone = np.fromiter(((form,) for t in tableaux for form in t.parses), object)
         self.tableau_of = np.repeat(np.arange(len(tableaux)), [len(t.parses) for t in tableaux])
-        self.wrong = np.array(
-            [bool(t.observed) and form not in t.observed for t in tableaux for form in t.parses]
-        )
+        self.wrong = np.array([bool(t.observed) and form not in t.observed for t in tableaux for form in t.parses])
         self.variable = any(len(tableau.observed) > 1 for tableau in tableaux)
 
     def __call__(self, seed: int, run: int) -> Run:

@@ -35,9 +35,7 @@ def initial_values(analysis: Analysis, settings: NumericSettings) -> list[float]
         values |= dict.fromkeys(special, settings.initial_specific)
     if settings.initial_from_file:
         if analysis.values is None:
-            raise InputError(
-                f"{analysis.name}: initial_from_file needs ranking values, as a Praat grammar has."
-            )
+            raise InputError(f"{analysis.name}: initial_from_file needs ranking values, as a Praat grammar has.")
         values |= analysis.values
     values |= analysis.notation.values(settings.initial)
     return [values[name] for name in analysis.names]

@@ -61,13 +61,9 @@ def update(
 
 
 @inlined
-def _preference(
-    contests: Contests, winner: tuple[Contest, int], loser: tuple[Contest, int], column: int
-) -> float:
+def _preference(contests: Contests, winner: tuple[Contest, int], loser: tuple[Contest, int], column: int) -> float:
     """Positive for a W, negative for an L."""
-    return violations(contests, loser[0], loser[1], column) - violations(
-        contests, winner[0], winner[1], column
-    )
+    return violations(contests, loser[0], loser[1], column) - violations(contests, winner[0], winner[1], column)
 
 
 @inlined

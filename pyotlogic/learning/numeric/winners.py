@@ -117,9 +117,7 @@ def _mark_weighted(contests: Contests, contest: Contest, best: int, scratch: Scr
     for slot in range(contest.size):
         lead = mass = widest = 0.0
         for column in range(contest.width):
-            difference = violations(contests, contest, slot, column) - violations(
-                contests, contest, best, column
-            )
+            difference = violations(contests, contest, slot, column) - violations(contests, contest, best, column)
             lead += difference * scratch.weights[column]
             mass += abs(difference * scratch.weights[column])
             widest = max(widest, abs(difference))
