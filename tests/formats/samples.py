@@ -9,8 +9,8 @@ import pyotlogic
 from pyotlogic import ERC, Analysis, Candidate, Constraint, InputError, Kind, Tableau
 
 NAMES = [
-    "Align(Ft, L)", "*[-cons, +low]", "Ident [voice]", "Max;IO", "*σ́/ə", 'Dep "V"', "=Wd", "-ATR", "No Coda", "F(ant)",
-    "50%", "<b>", "\\input{x}", "A!B", "Count",
+    "Align(Ft, L)", "*[-cons, +low]", "Ident [voice]", "Max;IO", "*σ́/ə", 'Dep "V"', "=Wd", "-ATR", "No Coda",
+    "F(ant)", "50%", "<b>", "\\input{x}", "A!B", "Count",
 ]  # fmt: skip
 LABELS = [
     "=ka", "-en", "+a", "@U", "'@U", "'=ka", "-", '"ba', 'a""b', "a,b", "a;b", "a b", "ʃɛ̃", "[pa]", "/pa/", "007", "1.50",
