@@ -1,7 +1,7 @@
 """An analysis as ASP facts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, islice
 
 from pyotlogic.errors import InputError
 from pyotlogic.formats.text import shown
@@ -19,7 +19,10 @@ def quoted(text: str) -> str:
 
 def facts_text(analysis: Analysis, rows: Sequence[ERC]) -> str:
     """The constraints, the tableaux, and these rows followed by the assumed ones."""
-    return "".join(f"{fact}.\n" for fact in chain(_constraints(analysis), _tableaux(analysis), _rows(analysis, rows)))
+    facts = chain(_constraints(analysis), _tableaux(analysis), _rows(analysis, rows))
+    # Millions of short strings would take several times the memory of the text.
+    batches = iter(lambda: list(islice(facts, 10_000)), [])
+    return "".join(".\n".join(batch) + ".\n" for batch in batches)
 
 
 def is_integer(number: float) -> bool:

@@ -34,7 +34,7 @@ class _Constraint(_Part):
 
 class _Candidate(_Part):
     output: _Text
-    violations: list[Annotated[float, Field(ge=0, le=MOST_VIOLATIONS)]]
+    violations: list[Any]
     frequency: Annotated[float, Field(ge=0, le=MOST_FREQUENCY)] = 0
     parse: _Text | None = None
 
@@ -78,12 +78,14 @@ def read_json(text: str, name: str) -> Analysis:
     if "version" not in keys:
         raise InputError(f'{name}: the key "version" is missing. Only JSON that convert writes can be read.')
     file = validated(_File, keys, name)
+    del keys
     size = len(file.constraints)
     tableaux = []
     total = len(file.ercs)
     for number, fields in enumerate(file.tableaux, 1):
         place = f"{name}, tableau {number}"
         given = validated(_Tableau, fields, place)
+        fields.clear()
         with placed(place):
             check_size(size, total := total + len(given.candidates))
             tableaux.append(checked_tableau(label(given.input), [_candidate(c, size) for c in given.candidates]))
@@ -144,8 +146,11 @@ def _constraint(given: _Constraint) -> Constraint:
 def _candidate(given: _Candidate, size: int) -> Candidate:
     if len(given.violations) != size:
         raise InputError(f"{shown(given.output)} has {len(given.violations)} violations for {size} constraints.")
-    whole = all(map(float.is_integer, given.violations))
-    violations = tuple(map(int if whole else tidy, given.violations))
+    counts = tuple(given.violations)
+    whole = set(map(type, counts)) == {int} and min(counts) >= 0 and max(counts) <= MOST_VIOLATIONS
+    if not (whole or all(type(count) in (int, float) and 0 <= count <= MOST_VIOLATIONS for count in counts)):
+        raise InputError(f"the violations of {shown(given.output)} must be numbers from 0 to {MOST_VIOLATIONS:,}.")
+    violations = counts if whole else tuple(map(tidy, counts))
     return Candidate(label(given.output), violations, tidy(given.frequency), given.parse and label(given.parse))
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import compress
 
 from pyotlogic.errors import InputError
@@ -38,7 +39,8 @@ def csv_text(rows: Rows) -> str:
     >>> csv_text([["=ka", -1.5]])
     "'=ka,-1.5\\n"
     """
-    return _delimited(([guarded(c) if type(c) is str else c for c in row] for row in rows), ",")
+    guard = lru_cache(10_000, typed=True)(guarded)
+    return _delimited((list(map(guard, row)) for row in rows), ",")
 
 
 def _delimited(rows: Rows, separator: str) -> str:

@@ -126,7 +126,10 @@ def _entries(
     profiles = Profiles(counts, len(columns), "\0")
     most = most_rows(len(columns))
     # In a staircase an overt form has a row to itself, above those of its parses.
-    staircase = roles.parse is not None and any(len(cells) == 1 for cells in header.sample[:1])
+    staircase = roles.parse is not None and any(
+        len(cells) > max(roles.parse, roles.output) and cells[roles.parse] and not cells[roles.output]
+        for cells in header.sample
+    )
     form, share, bare, total = "", 0.0, 0, 0
     for row in grid.rows:
         number, cells = row
@@ -165,6 +168,8 @@ def _entries(
                 yield number, input, None
         elif staircase and not parse and not "".join(marks(cells)).strip():
             bare = number
+            if input:
+                yield number, input, None
         else:
             bare = 0
             yield number, input, Candidate(form, violations, frequency or share, parse)

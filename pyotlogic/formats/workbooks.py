@@ -27,7 +27,7 @@ def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list
                 raise InputError(f"no sheet is called {shown(sheet)}.{suggestion(sheet, book.sheet_names)}")
             index = 0 if sheet is None else book.sheet_names.index(sheet)
             page = book.get_sheet_by_index(index, load_merged_cells=False)
-            rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+            rows = page.iter_rows(preserve_errors=True) if page.start else iter([])
         except (
             CalamineError,
             zipfile.BadZipFile,
@@ -41,7 +41,7 @@ def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list
     margin = page.start[1] if page.start else 0
     if len(book.sheet_names) > 1:
         name = f"{name}, sheet {shown(page.name)}" + " (--sheet picks another)" * (sheet is None)
-    return (_with_errors(row[margin:]) for row in rows), name, margin
+    return map(_with_errors, rows), name, margin
 
 
 def _with_errors(row: list[Any]) -> list[Any]:

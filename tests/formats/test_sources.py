@@ -64,6 +64,10 @@ def test_a_failed_formula_is_not_a_blank():
     assert '"#DIV/0!" is not a number of violations' in refusal(content.getvalue())
 
 
+def test_an_empty_sheet():
+    assert "the table is empty" in refusal(book({"S": []}))
+
+
 def test_a_broken_workbook():
     assert "not a workbook that can be read" in refusal(book({"S": [HEADER]})[:400])
 

@@ -132,8 +132,10 @@ HIDDEN = [("KAta", "(KAta)", 1, (1, 0)), ("KAta", "(KA)ta", 1, (0, 1)), ("kaTA",
         "input|output|hidden|probability|Iamb|Trochee\nkata|KAta|(KAta)|1|1|0\nkata|KAta|(KA)ta|1|0|1\n"
         "kata|kaTA|(kaTA)|0|0|1",
         'UR,SR,p,HR,Iamb,Trochee\n"kata"\n,KAta,1\n,,,"(KAta)",1,0\n,,,(KA)ta,0,1\n,kaTA,0\n,,,(kaTA),0,1',
+        "UR,SR,p,HR,Iamb,Trochee,Notes\nkata,,,,,,new\n,KAta,1\n,,,(KAta),1,0\n,,,(KA)ta,0,1\n,kaTA,0\n,,,(kaTA),0,1",
+        "UR,SR,p,HR,Iamb,Trochee\nkata,KAta,1\n,,,(KAta),1,0\n,,,(KA)ta,0,1\n,kaTA,0\n,,,(kaTA),0,1",
     ],
-    ids=["HGR", "staircase"],
+    ids=["HGR", "staircase", "with remarks", "the first form beside the input"],
 )
 def test_hidden_structure(text):
     (tableau,) = read(text).tableaux
