@@ -2,12 +2,14 @@
 
 import tempfile
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from operator import le
 from pathlib import Path
 
 import parselmouth
 from parselmouth.praat import call
 
-from pyotlogic import Analysis
+from pyotlogic import Analysis, Candidate, Tableau
 from pyotlogic.learning.numeric.data import has_hidden_structure
 from pyotlogic.learning.numeric.starting import filled_in, initial_values
 from pyotlogic.model.numeric_settings import NumericSettings
@@ -43,9 +45,7 @@ class Praat:
         tokens += [0, len(analysis.tableaux)]
         heard = []
         for t, tableau in enumerate(analysis.tableaux):
-            forms = {
-                output: f"[{t}.{f}]" if self.hidden else str(f) for f, output in enumerate(tableau.parses)
-            }
+            forms = {output: f"[{t}.{f}]" if self.hidden else str(f) for f, output in enumerate(tableau.parses)}
             tokens += [f'"{t}"', len(tableau.candidates)]
             for k, candidate in enumerate(tableau.candidates):
                 tokens += [f'"{forms[candidate.output]}{f"/{k}" * self.hidden}"', *candidate.violations]
@@ -83,6 +83,10 @@ class Praat:
             call([grammar, self.data], "Learn", *schedule)
         return [call(grammar, "Get ranking value", c + 1) for c in range(self.size)]
 
+    def find_positive_weights(self) -> None:
+        """The linear programme, with a floor and a margin of 1."""
+        call([self.grammar, self.data], "Find positive weights", 1.0, 1.0)
+
     def fastest_run(self) -> Callable[[], object]:
         """One run by the quickest route: for pairs, from two lists of strings that are drawn beforehand."""
         if self.hidden:
@@ -93,10 +97,20 @@ class Praat:
         return lambda: call([self.grammar.copy(), *strings], "Learn", *arguments)
 
 
+def without_bounded(analysis: Analysis) -> Analysis:
+    """Each parse as a form of its own, without those that one rival bounds, which only slow Praat down."""
+    tableaux = []
+    for tableau in analysis.tableaux:
+        kept: list[Candidate] = []
+        for candidate in sorted(tableau.candidates, key=lambda c: (sum(c.violations), -c.frequency)):
+            if not any(all(map(le, rival.violations, candidate.violations)) for rival in kept):
+                kept.append(replace(candidate, output=str(len(kept)), parse=None))
+        tableaux.append(Tableau(tableau.input, tuple(kept)))
+    return replace(analysis, tableaux=tuple(tableaux))
+
+
 def _object(kind: str, tokens: Iterable[object]) -> parselmouth.Data:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "object.txt")
-        path.write_text(
-            "\n".join(['File type = "ooTextFile"', f'Object class = "{kind}"', "", *map(str, tokens), ""])
-        )
+        path.write_text("\n".join(['File type = "ooTextFile"', f'Object class = "{kind}"', "", *map(str, tokens), ""]))
         return parselmouth.read(str(path))

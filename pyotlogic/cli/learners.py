@@ -23,12 +23,11 @@ SupportFile = Annotated[Path | None, Option(metavar="FILE", help="A saved Suppor
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Plot values and stages, as .png, .svg or .pdf.")]
 ValuesCsv = Annotated[Path | None, Option(metavar="FILE", help="Write the values over time as tidy CSV.")]
 StagesCsv = Annotated[Path | None, Option(metavar="FILE", help="Write the stages of each run as tidy CSV.")]
-Snapshots = Annotated[
-    int, Option(metavar="N", min=2, help="How often --plot and --csv record a numeric run.")
-]
+Snapshots = Annotated[int, Option(metavar="N", min=2, help="How often --plot and --csv record a numeric run.")]
 
 # Settings that are typed as text.
 _WRITTEN = {"schedule": '"1, 0.1"', "initial": '"A = 90, B = 10"'}
+_NUMBERS: dict[object, str] = {int | None: "N", float | None: "X"}
 
 
 def with_settings(function: Callable[..., Result]) -> Callable[..., Result]:
@@ -60,9 +59,18 @@ def _flags() -> Iterator[inspect.Parameter]:
             if name == "trials":
                 help = f"How many forms to hear.  [default: {NumericSettings.trials:,} if numeric, else until done]"
             elif default not in (None, MISSING):
-                help += f"  [default: {default}]"
+                help += f"  [default: {_as_typed(default)}]"
             annotation = (str if name in _WRITTEN else types[name]) | None
-            option = Option(metavar=_WRITTEN.get(name), help=help, show_default=False, case_sensitive=False)
+            metavar = _WRITTEN.get(name) or _NUMBERS.get(annotation)
+            option = Option(metavar=metavar, help=help, show_default=False, case_sensitive=False)
             yield inspect.Parameter(
                 name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[annotation, option]
             )
+
+
+def _as_typed(default: object) -> str:
+    if isinstance(default, tuple):
+        return ", ".join(map(_as_typed, default))
+    if isinstance(default, bool):
+        return "on" if default else "off"
+    return f"{default:g}" if isinstance(default, float) else str(default)

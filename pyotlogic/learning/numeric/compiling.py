@@ -17,7 +17,7 @@ _SOURCES = sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glo
 
 def inlined(function: Function) -> Function:
     """A part of a compiled function."""
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options)(function))
 
 

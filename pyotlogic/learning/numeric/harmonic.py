@@ -10,7 +10,6 @@ import numpy as np
 
 from pyotlogic.logic.linear import Floats, Programme, erc_differences, infeasible_rows
 from pyotlogic.model.analysis import Analysis
-from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.tableaux import Candidate, Tableau
 from pyotlogic.progress import track
@@ -40,17 +39,19 @@ class _Form:
 
     def __init__(self, tableau: Tableau, marks: Floats, output: str) -> None:
         self.tableau, self.marks = tableau, marks
-        self.parses = list(members(tableau.parses[output]))
-        self.others = np.array([candidate.output != output for candidate in tableau.candidates])
-        self.observed = np.array([candidate.frequency > 0 for candidate in tableau.candidates])
+        self.parses = [k for k, candidate in enumerate(tableau.candidates) if candidate.output == output]
+        self.others = [k for k, candidate in enumerate(tableau.candidates) if candidate.output != output]
 
     def losers(self, parse: int) -> list[int]:
         """What a parse must beat: every other form, except an observed one that wins together with it."""
-        together = self.observed & (self.marks == self.marks[parse]).all(axis=1)
-        return list(np.flatnonzero(self.others & ~together).tolist())
+        if len(self.tableau.observed) == 1:
+            return self.others
+        candidates = self.tableau.candidates
+        own = candidates[parse].violations
+        return [k for k in self.others if not (candidates[k].frequency and candidates[k].violations == own)]
 
     def differences(self, parse: int) -> Floats:
-        differences: Floats = self.marks[self.losers(parse)] - self.marks[parse]
+        differences: Floats = self.marks.take(self.losers(parse), axis=0) - self.marks[parse]
         return differences
 
     def best(self, weights: Sequence[float]) -> int:
