@@ -45,7 +45,9 @@ def supervise(work: Callable[[], int], time_limit: float | None) -> int:
 
 
 def _status(elapsed: float) -> str:
-    for task in progress.tasks[:1]:
+    for task in progress.tasks.copy():
+        if task.total == 1:
+            continue
         if not task.total:
             return f"{task.description}: {task.done:,} so far, {elapsed:.0f} s"
         bar = ("█" * (_BAR * task.done // task.total)).ljust(_BAR, "·")

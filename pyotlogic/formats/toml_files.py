@@ -43,10 +43,7 @@ def validated(schema: type[Schema], data: Mapping[str, Any], path: StrPath) -> S
             case "missing":
                 cause = f'the key "{fault["loc"][-1]}" is missing.'
             case _:
-                cause = (
-                    fault["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".")
-                    + "."
-                )
+                cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".") + "."
         raise InputError(f"{', '.join([str(path), *place])}: {cause}") from error
 
 
@@ -59,7 +56,7 @@ def _place(data: Any, location: tuple[int | str, ...]) -> Iterator[str]:
             yield str(step)
         else:
             continue
-        data = data[step]  # type: ignore[index]
+        data = data[step]
 
 
 def _keys(schema: Mapping[str, Any]) -> set[str]:

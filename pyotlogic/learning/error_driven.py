@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import count
 from random import Random
 from typing import Any
 
@@ -14,7 +15,7 @@ from pyotlogic.learning.theories import Form, Theory
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Grammar, Weights
 from pyotlogic.model.settings import ErrorDrivenSettings, Order
-from pyotlogic.progress import check_time
+from pyotlogic.progress import track
 
 
 class ErrorDrivenLearner(ABC):
@@ -27,9 +28,7 @@ class ErrorDrivenLearner(ABC):
         self.revisions: list[Revision] = []
         self._theory = theory
         self._errors = list(support)
-        self._forms = {
-            (n, form): f for n, t in enumerate(analysis.tableaux) for form, f in t.observed.items()
-        }
+        self._forms = {(n, form): f for n, t in enumerate(analysis.tableaux) for form, f in t.observed.items()}
         self._rerun_due = False
         self._stopped: Ending | None = None
         self._obstacle: tuple[ERC, ...] = ()
@@ -66,8 +65,10 @@ class ErrorDrivenLearner(ABC):
         """Go on until nothing more can be learned, or the trials are used up."""
         random = random or Random(0)
         last = math.inf if self.settings.trials is None else self.settings.trials
-        while not self._stopped and self.trial < last and ((forms := self._informative()) or self._rerun_due):
-            check_time()
+        for _ in track(count(), "Errors heard"):
+            forms = self._informative()
+            if self._stopped or self.trial >= last or not (forms or self._rerun_due):
+                break
             every = self.settings.rerun_every or 1
             horizon = min(last, (self.trial // every + 1) * every) if self._rerun_due else last
             trial, form = self._next_of(forms, order, random) if forms else (math.inf, None)
@@ -121,9 +122,7 @@ class ErrorDrivenLearner(ABC):
 
     def _reparse(self, grammar: Grammar, reparsed: list[Reparse]) -> bool:
         parser = self._theory.parser(grammar)
-        return self._store(
-            [error.reparsed(self.analysis, parser) for error in self._errors], reparsed, "winner"
-        )
+        return self._store([error.reparsed(self.analysis, parser) for error in self._errors], reparsed, "winner")
 
     def _recover(self, reparsed: list[Reparse], last: Grammar | None = None) -> Grammar | None:
         """A grammar for an inconsistent Support, by other parses. Failing that, the learner stops."""
@@ -147,9 +146,7 @@ class ErrorDrivenLearner(ABC):
                 (old.winner, new.winner, kind),
                 (old.losers[-1], new.losers[-1], "loser"),
             ):
-                step = Reparse(
-                    tableau.input, tableau.candidates[before].label, tableau.candidates[after].label, role
-                )
+                step = Reparse(tableau.input, tableau.candidates[before].label, tableau.candidates[after].label, role)
                 if before != after and step not in reparsed[-2:]:
                     reparsed.append(step)
         changed, self._errors = errors != self._errors, errors

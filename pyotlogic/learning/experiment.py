@@ -121,9 +121,7 @@ def start_learner(
     learner = one_of(Learner, learner)
     analysis, chosen, saved = _prepared(analysis, learner, support, settings)
     if not isinstance(chosen, ErrorDrivenSettings):
-        raise InputError(
-            f"{learner} runs in compiled code, and cannot be driven one form at a time. Use learn."
-        )
+        raise InputError(f"{learner} runs in compiled code, and cannot be driven one form at a time. Use learn.")
     return _starter(analysis, learner, chosen, saved)()
 
 
@@ -161,8 +159,8 @@ def _prepared(
     if saved is not None and not isinstance(saved, Analysis):
         saved = read(saved)
         analysis = replace(analysis, sources=(*analysis.sources, *saved.sources))
-    bias = Algorithm.RCD if learner is Learner.MRCD else Algorithm.MBCD
-    return analysis, ErrorDrivenSettings(**({"bias": bias} | chosen)), saved
+    chosen.setdefault("bias", Algorithm.RCD if learner is Learner.MRCD else Algorithm.MBCD)
+    return analysis, ErrorDrivenSettings(**chosen), saved
 
 
 def _starter(
@@ -193,8 +191,6 @@ def _runner(
     if isinstance(settings, NumericSettings):
         from pyotlogic.learning.numeric.online import runner
 
-        return partial(
-            runner(analysis, learner.value, settings, order.value, stages=stages, history=history), seed
-        )  # type: ignore[arg-type]
+        return partial(runner(analysis, learner.value, settings, order.value, stages=stages, history=history), seed)
     start = _starter(analysis, learner, settings, saved)
     return lambda run: start().run(order, Random(f"{seed} {run}"))

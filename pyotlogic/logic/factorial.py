@@ -52,7 +52,9 @@ class Language:
     @cached_property
     def rankings(self) -> int | None:
         """How many total rankings give this language, in OT."""
-        return self.regions and sum(region.count() or 0 for region in self.regions.within(self.options))
+        if self.regions is None:
+            return None
+        return sum(region.count() or 0 for region in self.regions.within(self.options))
 
     @cached_property
     def basis(self) -> list[ERC]:

@@ -90,7 +90,7 @@ class Rankings(Verdict):
         draws: dict[int, list[int]] = {}
         for place in range(size if ends else 0):
             draws.setdefault(bisect(ends, random.randrange(ends[-1])), []).append(place)
-        drawn = {}
+        drawn: dict[int, Ranking] = {}
         for number, region in enumerate(self.regions):
             if number in draws and region.count():
                 drawn |= {place: region.sample(random) for place in track(draws[number], "Sampling", size)}
@@ -139,9 +139,7 @@ def rankings(
     support = reduced_support(analysis)
     if own and "wins" in own.predicates:
         analysis.require_tableaux("wins/2")
-        choices = [
-            fitting(tableau) if tableau.observed else contest(tableau) for tableau in analysis.tableaux
-        ]
+        choices = [fitting(tableau) if tableau.observed else contest(tableau) for tableau in analysis.tableaux]
     else:
         # A form whose parses are all the contenders restricts nothing, and would only multiply the regions.
         choices = [c for c in support.choices if not c or len(c) < len(contenders(c[0].tableau))]

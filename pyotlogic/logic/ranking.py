@@ -61,9 +61,9 @@ class Ranked(Verdict):
         return rows_of(self.analysis)
 
     def particulars(self) -> dict[str, Any]:
-        found = {"algorithm": self.algorithm, "strata": self.strata, "r_measure": self.r_measure}
+        found: dict[str, Any] = {"algorithm": self.algorithm, "strata": self.strata, "r_measure": self.r_measure}
         if self.hierarchies is not None:
-            found |= {"hierarchies": self.hierarchies, "complete": self.complete}  # type: ignore[dict-item]
+            found |= {"hierarchies": self.hierarchies, "complete": self.complete}
         optional = {"parses": self.parses, "explanation": self.explanation}
         return found | kinds(self.analysis) | {key: value for key, value in optional.items() if value}
 
@@ -99,9 +99,7 @@ def rank(
     paths = stratifier.paths(limit + 1) if all else [tuple(stratifier.path())]
     hierarchies = tuple(analysis.hierarchy(stratum.constraints for stratum in path) for path in paths[:limit])
     explanation = _explanation(analysis, paths[0]) if explain else None
-    return Ranked(
-        analysis, algorithm, hierarchies[0], hierarchies if all else None, len(paths) <= limit, explanation
-    )
+    return Ranked(analysis, algorithm, hierarchies[0], hierarchies if all else None, len(paths) <= limit, explanation)
 
 
 def _explanation(analysis: Analysis, path: Path) -> tuple[Step, ...]:

@@ -64,7 +64,7 @@ class Superset(Verdict):
         return self.superset is False and not self.misfits
 
     def particulars(self) -> dict[str, Any]:
-        found = {
+        found: dict[str, Any] = {
             "superset": self.superset,
             "weights" if isinstance(self.grammar, Weights) else "strata": self.grammar,
             "language": self.language,
@@ -113,9 +113,7 @@ def superset(
         if grammar and tableau.observed and set(outputs) != set(tableau.observed):
             misfits.append((tableau.input, outputs))
     if grammar:
-        misfits += [
-            (row.input, (row.loser,)) for row in analysis.ercs if not analysis.satisfies(grammar, row)
-        ]
+        misfits += [(row.input, (row.loser,)) for row in analysis.ercs if not analysis.satisfies(grammar, row)]
     language = language_of(winners)
     every = tuple(track(_search(analysis).minimal(analysis), "Minimal languages")) if minimal else None
     found = stricter(analysis, language)

@@ -67,9 +67,7 @@ class Analysis:
     @cached_property
     def faithfulness(self) -> int:
         """The bitset of the faithfulness constraints."""
-        return bitset(
-            c for c, constraint in enumerate(self.constraints) if constraint.kind is Kind.FAITHFULNESS
-        )
+        return bitset(c for c, constraint in enumerate(self.constraints) if constraint.kind is Kind.FAITHFULNESS)
 
     @cached_property
     def specific(self) -> tuple[tuple[int, int], ...]:
@@ -117,9 +115,7 @@ class Analysis:
 
     def winners(self, grammar: Grammar | str) -> Winners:
         """For each tableau, the overt forms that a grammar picks. Text is read as a hierarchy."""
-        return self.outputs(
-            self.winning(self.notation.hierarchy(grammar) if isinstance(grammar, str) else grammar)
-        )
+        return self.outputs(self.winning(self.notation.hierarchy(grammar) if isinstance(grammar, str) else grammar))
 
     def satisfies(self, grammar: Grammar, row: ERC) -> bool:
         """Whether the grammar never picks a row's loser over its winner."""
@@ -134,18 +130,14 @@ class Analysis:
         label = unicodedata.normalize("NFC", input)
         found = [number for number, tableau in enumerate(self.tableaux) if tableau.input == label]
         if not found:
-            raise InputError(
-                f'No input is called "{input}".{suggestion(input, (t.input for t in self.tableaux))}'
-            )
+            raise InputError(f'No input is called "{input}".{suggestion(input, (t.input for t in self.tableaux))}')
         return found
 
     def pattern(self, mappings: Mapping[str, str | Iterable[str]]) -> Pattern:
         """Check the inputs and outputs of `mappings`, each of which goes for every tableau that has it."""
-        pattern = {}
+        pattern: dict[int, frozenset[str]] = {}
         for input, given in mappings.items():
-            forms = frozenset(
-                unicodedata.normalize("NFC", f) for f in ([given] if isinstance(given, str) else given)
-            )
+            forms = frozenset(unicodedata.normalize("NFC", f) for f in ([given] if isinstance(given, str) else given))
             numbers = self.numbers(input)
             having = [number for number in numbers if forms <= self.tableaux[number].parses.keys()]
             if not having:
@@ -167,13 +159,13 @@ class Analysis:
         def moved(side: int) -> int:
             return bitset(columns[c] for c in members(side))
 
-        return tuple(replace(row, w=moved(row.w), l=moved(row.l), size=len(self.names)) for row in saved.ercs)
+        rows = (*saved.ercs, *saved.assumed)
+        return tuple(replace(row, w=moved(row.w), l=moved(row.l), size=len(self.names)) for row in rows)
 
     def bounded(self) -> tuple[tuple[Candidate, ...], ...]:
         """For each tableau, the harmonically bounded candidates: those that no ranking picks."""
         return tuple(
-            tuple(t.candidates[index] for index in members(everyone(t) & ~sum(contenders(t))))
-            for t in self.tableaux
+            tuple(t.candidates[index] for index in members(everyone(t) & ~sum(contenders(t)))) for t in self.tableaux
         )
 
     def require_tableaux(self, purpose: str) -> None:

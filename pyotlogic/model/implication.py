@@ -49,7 +49,5 @@ def essential(rows: Iterable[ERC], visible: int = 0) -> list[ERC]:
             break
         left &= ~implications.weaker(next(members(unseen)))
         unseen &= left & unseen - 1
-    survivors = {
-        id(row) for row, digit in zip(strongest, reversed(f"{left:b}"), strict=False) if digit == "1"
-    }
+    survivors = {id(row) for row, digit in zip(strongest, reversed(f"{left:b}"), strict=False) if digit == "1"}
     return [row for row in kept if id(row) in survivors]

@@ -65,9 +65,7 @@ class Notation:
         marks = re.sub(r"[\s,<>⟨⟩]", "", text)
         if ">>" not in text and re.fullmatch("[WLEwle]+", marks):
             if len(marks) != len(self._names):
-                raise InputError(
-                    f"{_quoted(text)} has {len(marks)} marks for {len(self._names)} constraints."
-                )
+                raise InputError(f"{_quoted(text)} has {len(marks)} marks for {len(self._names)} constraints.")
             return (ERC.parse(marks),)
         return self._read(text, _RANKING_MARK, self._as_condition)
 
@@ -159,9 +157,7 @@ class Notation:
         end = mark.search(rest, 1)
         word = rest[: end.start()] if end else rest
         example = {_SPECIFIC_MARK: "A < B", _WEIGHT_MARK: "A = 2, B = 1"}.get(mark, "A >> B")
-        if not word or any(
-            word == name or word.startswith((f"{name} >", f"{name}>")) for name in self._index
-        ):
+        if not word or any(word == name or word.startswith((f"{name} >", f"{name}>")) for name in self._index):
             return InputError(f'{_quoted(text)} cannot be read. Write it like "{example}".')
         return InputError(
             f"In {_quoted(text)}: no constraint is called {_quoted(word)}.{suggestion(word, self._index)}"
@@ -199,9 +195,7 @@ class Notation:
         named = [constraint for stratum in strata for constraint in stratum]
         self._once(named)
         self._all(named)
-        return Hierarchy(
-            tuple(tuple(self._names[c] for c in sorted(stratum)) for stratum in strata if stratum)
-        )
+        return Hierarchy(tuple(tuple(self._names[c] for c in sorted(stratum)) for stratum in strata if stratum))
 
     def _once(self, named: Sequence[int]) -> None:
         seen = set()

@@ -20,9 +20,7 @@ class NumericSettings:
     """Noise, spreading and the schedule default to Praat's."""
 
     trials: int = field(default=400_000, metadata={"help": "How many forms the learner hears."})
-    plasticity: float | None = field(
-        default=None, metadata={"help": "A constant step size, in place of the schedule."}
-    )
+    plasticity: float | None = field(default=None, metadata={"help": "A constant step size, in place of the schedule."})
     schedule: tuple[float, ...] = field(
         default=(1.0, 0.1, 0.01, 0.001),
         metadata={"help": "Step sizes, each for an equal share of the trials."},
@@ -30,14 +28,10 @@ class NumericSettings:
     spreading: float = field(
         default=0.1, metadata={"help": "Each step is scaled by a normal of mean 1 and this deviation."}
     )
-    noise: float = field(
-        default=2.0, metadata={"help": "The deviation of the evaluation noise (gla and hg)."}
-    )
+    noise: float = field(default=2.0, metadata={"help": "The deviation of the evaluation noise (gla and hg)."})
     initial_markedness: float | None = field(
         default=None,
-        metadata={
-            "help": "The starting value of markedness: 100, or 10 where weights only have to find parses."
-        },
+        metadata={"help": "The starting value of markedness: 100, or 10 where weights only have to find parses."},
     )
     initial_faithfulness: float = field(default=0.0, metadata={"help": "The starting value of faithfulness."})
     initial_specific: float | None = field(
@@ -53,9 +47,7 @@ class NumericSettings:
     update: Update = field(default="symmetric", metadata={"help": "The update rule of gla."})
     variant: Variant = field(
         default="linear",
-        metadata={
-            "help": "The weights of hg: its values as they are, floored at 0, floored at 1, or exponentiated."
-        },
+        metadata={"help": "The weights of hg: its values as they are, floored at 0, floored at 1, or exponentiated."},
     )
     parsing: Parsing | None = field(
         default=None, metadata={"help": "How to parse an overt form: eip where that is safe, else rrip."}
@@ -86,9 +78,7 @@ class NumericSettings:
                 within(name, getattr(self, name), least, greatest)
         for name, choices in (("update", Update), ("variant", Variant), ("parsing", Parsing)):
             if getattr(self, name) not in (*get_args(choices), getattr(NumericSettings, name)):
-                raise InputError(
-                    f"{name} must be one of {', '.join(get_args(choices))}, not {getattr(self, name)!r}."
-                )
+                raise InputError(f"{name} must be one of {', '.join(get_args(choices))}, not {getattr(self, name)!r}.")
 
 
 _RANGES = (

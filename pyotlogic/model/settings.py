@@ -62,17 +62,11 @@ class ErrorDrivenSettings:
     bias: Algorithm | None = field(
         default=None, metadata={"help": "The algorithm that ranks the Support: mbcd for ESL, rcd for MRCD."}
     )
-    threshold: int = field(
-        default=3, metadata={"help": "The Ls in the Cache that make a constraint the trigger."}
-    )
-    fixed_threshold: bool = field(
-        default=False, metadata={"help": "Stall instead of lowering the threshold."}
-    )
+    threshold: int = field(default=3, metadata={"help": "The Ls in the Cache that make a constraint the trigger."})
+    fixed_threshold: bool = field(default=False, metadata={"help": "Stall instead of lowering the threshold."})
     tokens: bool = field(default=False, metadata={"help": "Count every error, not only different ones."})
     reparse: bool = field(default=True, metadata={"help": "Reparse the stored errors after each cycle."})
-    repair: bool = field(
-        default=True, metadata={"help": "Search for parses when the Support turns inconsistent."}
-    )
+    repair: bool = field(default=True, metadata={"help": "Search for parses when the Support turns inconsistent."})
     rerun_every: int | None = field(
         default=None, metadata={"help": "Re-run the bias every so many trials, not at once."}
     )

@@ -52,8 +52,11 @@ class Tableau:
     def levels(self) -> tuple[tuple[int, ...], ...]:
         """For each constraint, the candidates in bitsets by their violations, fewest first."""
         singles = [1 << index for index in range(len(self.candidates))]
-        columns = []
+        columns: list[tuple[int, ...]] = []
         for column in zip(*(candidate.violations for candidate in self.candidates), strict=True):
+            if column.count(column[0]) == len(column):
+                columns.append((2 * singles[-1] - 1,))
+                continue
             level: dict[float, int] = defaultdict(int)
             for count, single in zip(column, singles, strict=True):
                 level[count] |= single
@@ -62,9 +65,7 @@ class Tableau:
 
     def with_frequencies(self, frequencies: Mapping[str, float]) -> "Tableau":
         """This tableau with only these overt forms observed."""
-        candidates = (
-            Candidate(c.output, c.violations, frequencies.get(c.output, 0), c.parse) for c in self.candidates
-        )
+        candidates = (Candidate(c.output, c.violations, frequencies.get(c.output, 0), c.parse) for c in self.candidates)
         return Tableau(self.input, tuple(candidates))
 
     def erc(self, winner: Candidate, loser: Candidate) -> ERC:

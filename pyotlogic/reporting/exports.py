@@ -1,6 +1,7 @@
 """The files that a learning experiment can leave: a plot, tidy tables, a Support."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from pyotlogic.errors import InputError
@@ -10,7 +11,6 @@ from pyotlogic.learning.comparison import Comparison
 from pyotlogic.learning.cycles import ErrorDrivenRun
 from pyotlogic.learning.experiment import Learning
 from pyotlogic.learning.histories import stage_rows, value_rows
-from pyotlogic.model.analysis import Analysis
 from pyotlogic.reporting import plots
 
 
@@ -50,14 +50,11 @@ def save_learning(
 
         run, *others = (run for learning in learnings for run in learning.runs)
         if others or not isinstance(run, ErrorDrivenRun) or not run.support:
-            raise InputError(
-                f"{support}: a Support is saved from one run of esl, esl-hg or mrcd that stored an error."
-            )
-        convert(
-            Analysis(result.analysis.constraints, ercs=run.support, sources=tuple(sources)),
-            support,
-            "comparative" if Path(support).suffix.lower() != ".xlsx" else None,
-        )
+            raise InputError(f"{support}: a Support is saved from one run of esl, esl-hg or mrcd that stored an error.")
+        # Rows alone cannot show specificity, so it is saved with them.
+        analysis = result.analysis
+        saved = replace(analysis, tableaux=(), ercs=run.support, declared_specific=analysis.specific)
+        convert(replace(saved, grammar=None, values=None, sources=tuple(sources)), support, "comparative")
     if plot is not None:
         write_whole(plot, plots.plot(learnings, plot))
     for path, rows in ((csv, value_rows), (stages_csv, stage_rows)):

@@ -53,9 +53,7 @@ def test_esl_for_hg_learns_what_a_ranking_can():
         weights = list(run.values.values())
         assert run.converged, seed
         for tableau in data.tableaux:
-            sums = {
-                c: sum(v * w for v, w in zip(c.violations, weights, strict=True)) for c in tableau.candidates
-            }
+            sums = {c: sum(v * w for v, w in zip(c.violations, weights, strict=True)) for c in tableau.candidates}
             assert {c.output for c in sums if sums[c] < min(sums.values()) + 0.5} == set(tableau.observed)
 
 
@@ -155,9 +153,7 @@ def test_the_metrical_system_is_learned_from_overt_forms_alone():
     system = ot.example("metrical-stress")
     for seed in range(3):
         target = Random(seed).sample(range(12), 12)
-        tableaux = tuple(
-            t.with_frequencies({oracles.picked(t, target)[0].output: 1}) for t in system.tableaux
-        )
+        tableaux = tuple(t.with_frequencies({oracles.picked(t, target)[0].output: 1}) for t in system.tableaux)
         (run,) = ot.learn(replace(system, tableaux=tableaux, stages={}), "esl", runs=1, seed=seed).runs
         assert run.converged
         assert oracles.fits(replace(system, tableaux=tableaux), oracles.columns(system, run.grammar.ranking))
@@ -166,3 +162,12 @@ def test_the_metrical_system_is_learned_from_overt_forms_alone():
 def test_a_setting_of_another_learner_is_refused():
     with pytest.raises(ot.InputError, match="plasticity is a setting of gla, hg, maxent"):
         ot.learn(ot.example("blick"), plasticity=1)
+
+
+def test_a_saved_support_keeps_specificity_and_assumed_rankings(tmp_path):
+    result = ot.learn(ot.load(ot.example("french-learning"), assume="*z >> *g"))
+    ot.save_learning(result, support=tmp_path / "support.csv")
+    strata = ot.rank(ot.load(tmp_path / "support.csv"), "mbcd").strata
+    assert strata[2:4] == (("Max/Stressed",), ("Max",))
+    assert strata[-1] == ("*g",)
+    assert ot.learn(ot.example("french-learning"), support=tmp_path / "support.csv").runs[0].grammar.strata == strata

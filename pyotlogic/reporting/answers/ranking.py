@@ -25,10 +25,8 @@ def describe(result: Ranked) -> Iterator[Block]:
     name = "The best r-measure" if result.algorithm is Algorithm.OPTIMAL else result.algorithm.upper()
     measure = f" (r-measure {result.r_measure})" * biased
     if result.hierarchies is not None:
-        number = counted(len(result.hierarchies), "outcome")
-        lead = (
-            f"{name} has {number}:" if result.complete else f"The first {number} of {name} (raise --limit):"
-        )
+        outcomes = counted(len(result.hierarchies), "outcome")
+        lead = f"{name} has {outcomes}:" if result.complete else f"The first {outcomes} of {name} (raise --limit):"
         yield Lines(map(str, result.hierarchies), lead)
     else:
         yield Lines([str(result.hierarchy)], f"{name}{measure}:")
