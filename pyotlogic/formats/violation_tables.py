@@ -241,7 +241,10 @@ def _refuse_scattered(groups: list[_Group], grid: Grid) -> None:
 def _refuse_mistyped(groups: list[_Group], grid: Grid) -> None:
     """A slip in a repeated input would leave one candidate in a tableau of its own, where it always wins."""
     for (_, above, these), (number, below, those) in pairwise(groups):
-        if 1 in (len(these), len(those)) and _roughly(above) == _roughly(below):
+        few, many = sorted((these, those), key=len)
+        # Capitals may also mark stress, so the candidate must be one that the larger tableau lacks.
+        stray = len(few) == 1 < len(many) and all(c.label != few[0].label for c in many)
+        if stray and _roughly(above) == _roughly(below):
             raise InputError(
                 f"{grid.place(number)}: the inputs {shown(above)} and {shown(below)} are nearly the same, and "
                 "one has a single candidate. Spell them alike, or write each input on its first row only."

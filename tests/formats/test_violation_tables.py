@@ -91,6 +91,10 @@ def test_a_repeated_input_opens_a_new_tableau():
     assert [len(t.candidates) for t in read(HEAD + "a|a|1\n|b||1\na|a|1\n|c|||1").tableaux] == [2, 2]
 
 
+def test_inputs_may_differ_only_in_capitals():
+    assert len(read(HEAD + "tika|TIka|1\ntika|tiKA||1\nTIka|TIka\ntiKA|tiKA").tableaux) == 3
+
+
 def test_an_input_may_begin_with_a_bracket():
     assert read(HEAD + "[[a] [b]]|(a b)|1").tableaux[0].input == "[[a] [b]]"
 
