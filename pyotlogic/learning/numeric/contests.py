@@ -22,6 +22,8 @@ from pyotlogic.progress import track
 
 # The weight of the lowest-ranked constraint. It is tiny so that the highest has room.
 LOWEST_WEIGHT = 1e-280
+# Among so few candidates the most frequent is put first, where the loop looks for the winner first.
+FEW = 4
 
 
 class Contest(NamedTuple):
@@ -73,6 +75,8 @@ def lay_out(analysis: Analysis, ranked: bool) -> Contests:
     for t, tableau in enumerate(track(analysis.tableaux, "Preparing tableaux", len(analysis.tableaux))):
         # Only a ranking can never pick a harmonically bounded candidate, and only in speaking.
         spoken = list(members(sum(contenders(tableau))) if ranked else range(len(tableau.candidates)))
+        if len(spoken) <= FEW:
+            spoken.sort(key=lambda k: -tableau.candidates[k].frequency)
         groups = [spoken, *(list(members(tableau.parses[output])) for output in tableau.observed)]
         entrants = [tableau.candidates[k] for group in groups for k in group]
         marks = np.array([candidate.violations for candidate in entrants], float)

@@ -96,10 +96,10 @@ def weigh(contests: Contests, contest: Contest, how: Evaluation, scratch: Scratc
 
 
 @inlined
-def knock_out(
+def first_wins(
     contests: Contests, contest: Contest, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
-) -> int:
-    """Add fresh noise, and pit the slots against each other in turn. Return the best, or -1 at a tie.
+) -> bool:
+    """Add fresh noise to the values, and say whether the first slot clearly beats each of the others.
 
     For a small tableau this is quicker than lanes, most of which would be empty.
     """
@@ -107,32 +107,22 @@ def knock_out(
     for column in range(contest.width):
         value = item(values, contests.columns[np.uint64(contest.column + column)])
         scratch.noisy[column] = value + how.noise * item(stream.normals, normals + column)
-    best = 0
     for rival in range(1, contest.size):
-        lead = _lead(contests, contest, how, scratch, best, rival)
-        if not lead:
-            return -1
-        best = rival if lead < 0 else best
-    return best
-
-
-@inlined
-def _lead(contests: Contests, contest: Contest, how: Evaluation, scratch: Scratch, a: int, b: int) -> float:
-    """Positive if slot a beats slot b, negative if it loses, and 0 if that is too close to tell."""
-    top_w = top_l = -math.inf
-    lead = mass = 0.0
-    for column in range(contest.width):
-        noisy = item(scratch.noisy, column)
-        preference = violations(contests, contest, b, column) - violations(contests, contest, a, column)
-        if how.mode == RANKED:
-            top_w = max(top_w, noisy if preference > 0 else -math.inf)
-            top_l = max(top_l, noisy if preference < 0 else -math.inf)
-        else:
-            term = preference * max(noisy, how.floor)
-            lead, mass = lead + term, mass + abs(term)
-    if top_w != top_l:
-        return top_w - top_l
-    return lead if abs(lead) > ROUNDING * mass else 0.0
+        top_w = top_l = -math.inf
+        lead = 0.0
+        for column in range(contest.width):
+            noisy = item(scratch.noisy, column)
+            at = contest.cell + column * WIDTH
+            preference = item(contests.cells, at + rival) - item(contests.cells, at)
+            if how.mode == RANKED:
+                top_w = max(top_w, noisy if preference > 0 else -math.inf)
+                top_l = max(top_l, noisy if preference < 0 else -math.inf)
+            else:
+                term = preference * max(noisy, how.floor)
+                lead += term - ROUNDING * abs(term)
+        if top_w <= top_l and lead <= 0:
+            return False
+    return True
 
 
 @inlined

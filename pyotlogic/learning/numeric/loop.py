@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyotlogic.learning.numeric.compiling import compiled, inlined
-from pyotlogic.learning.numeric.contests import Contest, Contests, contest_at
+from pyotlogic.learning.numeric.contests import FEW, Contest, Contests, contest_at
 from pyotlogic.learning.numeric.evaluation import (
     EXPONENTIAL,
     MAXENT,
@@ -17,7 +17,7 @@ from pyotlogic.learning.numeric.evaluation import (
     choose,
     draw,
     exponentiate,
-    knock_out,
+    first_wins,
     sample,
     weigh,
 )
@@ -30,8 +30,6 @@ from pyotlogic.model.numeric_settings import Parsing
 PARSINGS = get_args(Parsing)
 RIP, RRIP, EIP = map(PARSINGS.index, ("rip", "rrip", "eip"))
 MOST_REDRAWS = 1000
-# A tableau this small is evaluated one pair of candidates at a time.
-_FEW_CELLS = 12
 
 
 class Data(NamedTuple):
@@ -120,10 +118,9 @@ def learn(
 def _speak(
     contests: Contests, tableau: Contest, how: Evaluation, values: Floats, stream: Stream, scratch: Scratch
 ) -> tuple[int, bool]:
-    if (tableau.size == 2 or tableau.size * tableau.width <= _FEW_CELLS) and how.mode != EXPONENTIAL:
-        best = knock_out(contests, tableau, how, values, stream, scratch)
-        if best >= 0:
-            return best, False
+    if tableau.size <= (FEW if tableau.width <= FEW else 2) and how.mode != EXPONENTIAL:
+        if first_wins(contests, tableau, how, values, stream, scratch):
+            return 0, False
         weigh(contests, tableau, how, scratch)
     else:
         draw(contests, tableau, how, values, stream, scratch)

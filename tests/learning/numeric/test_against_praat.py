@@ -10,7 +10,7 @@ from tests.learning.numeric.systems import random_system, runs
 
 PAIRS = random_system(random.Random(1), constraints=6, candidates=4, heard=2)
 OVERT = random_system(random.Random(2), constraints=6, candidates=9, forms=3)
-# These two take the short cuts: one pair of candidates at a time, and past bounded candidates.
+# These two take the short cuts: the first candidate against each other one, and past bounded candidates.
 SMALL = random_system(random.Random(3), constraints=3, tableaux=4, candidates=4, forms=2)
 LARGE = random_system(random.Random(4), constraints=6, tableaux=2, candidates=30, forms=10)
 MODES = [
@@ -31,9 +31,7 @@ def assert_agreement(data, learner, settings):
     theirs = np.array([peer.learn() for _ in range(250)])
     distances = []
     for plasticity in (0.01, 0.011):
-        ours = np.array(
-            [list(r.values.values()) for r in runs(data, learner, 600, plasticity=plasticity, **settings)]
-        )
+        ours = np.array([list(r.values.values()) for r in runs(data, learner, 600, plasticity=plasticity, **settings)])
         error = np.sqrt(ours.var(axis=0) / len(ours) + theirs.var(axis=0) / len(theirs))
         distances.append((abs(ours.mean(axis=0) - theirs.mean(axis=0)) / error).max())
         assert ours.std(axis=0) == pytest.approx(theirs.std(axis=0), rel=0.35)

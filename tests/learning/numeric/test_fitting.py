@@ -41,9 +41,7 @@ def test_hg_equals_brute_force_over_parses(forms):
             assert data.winners(found.weights) == (("o0",),) * 3
             winning = data.winning(found.weights)
             assert len(found.parses) == (3 if forms else 0)
-            assert all(
-                bits >> t.candidates.index(c) & 1 for (t, c), bits in zip(found.parses, winning, strict=False)
-            )
+            assert all(bits >> t.candidates.index(c) & 1 for (t, c), bits in zip(found.parses, winning, strict=False))
         else:
             guilty = [t for t in data.tableaux if t.input in {row.row.input for row in found.conflict}]
             assert least_sum(replace(data, tableaux=guilty)) is None
@@ -105,9 +103,7 @@ def log_likelihood(data, weights):
     for tableau in data.tableaux:
         odds = [(c.output, math.exp(-np.dot(weights, c.violations))) for c in tableau.candidates]
         for form, count in tableau.observed.items():
-            total += count * math.log(
-                sum(o for output, o in odds if output == form) / sum(o for _, o in odds)
-            )
+            total += count * math.log(sum(o for output, o in odds if output == form) / sum(o for _, o in odds))
     return total
 
 

@@ -47,15 +47,11 @@ def grammar(data, learner, variant, values):
     return Weights({name: WEIGHT[variant](value) for name, value in named.items()})
 
 
-@pytest.mark.parametrize(
-    ("learner", "variant"), [("gla", "plain"), ("maxent", "plain"), *(("hg", v) for v in WEIGHT)]
-)
+@pytest.mark.parametrize(("learner", "variant"), [("gla", "plain"), ("maxent", "plain"), *(("hg", v) for v in WEIGHT)])
 def test_stages_equal_the_winners_after_every_trial(learner, variant):
     rng = random.Random(1)
     for _ in range(25):
-        data = random_system(
-            rng, rng.randint(1, 10), candidates=rng.randint(2, 11), forms=rng.choice([None, 3])
-        )
+        data = random_system(rng, rng.randint(1, 10), candidates=rng.randint(2, 11), forms=rng.choice([None, 3]))
         # Without spreading, values keep meeting in exact ties.
         step = {"plasticity": 0.1, "spreading": rng.choice([0, 0.1]), "initial_markedness": 0.5}
         [run] = runs(data, learner, 1, stages=True, history=61, trials=60, variant=variant, **step)
@@ -87,9 +83,7 @@ def test_predictions_equal_a_plain_simulation(learner, counts):
         predicted = {p.output: p.predicted for p in run.predicted if p.input == tableau.input}
         for form in range(7):
             share = odds[form::7].sum() / odds.sum()
-            assert predicted.get(f"o{form}", 0) == pytest.approx(
-                share, abs=0.001 if learner == "maxent" else 0.035
-            )
+            assert predicted.get(f"o{form}", 0) == pytest.approx(share, abs=0.001 if learner == "maxent" else 0.035)
 
 
 def test_the_lowest_of_300_constraints_still_decides():
@@ -178,9 +172,7 @@ def test_assumed_rankings_hold_at_every_trial(learner, order, learnable):
     [run] = runs(data, learner, 1, history=2001, trials=2000)
     assert run.converged == learnable
     for _, values in run.history:
-        named = dict(
-            zip(data.names, map(WEIGHT["linear" if learner == "hg" else "plain"], values), strict=True)
-        )
+        named = dict(zip(data.names, map(WEIGHT["linear" if learner == "hg" else "plain"], values), strict=True))
         assert all(named[higher] > named[lower] for higher, lower in pairwise(order))
 
 

@@ -24,9 +24,7 @@ def test_28_29_complementary_constraints_follow_frequency(counts, stage):
 
 def test_3_3_1_specific_faithfulness_needs_a_long_head_start():
     def share(start):
-        return mean(
-            INTERMEDIATE in path(r) for r in runs(french(), "gla", 200, initial_specific=start, **PAPER)
-        )
+        return mean(INTERMEDIATE in path(r) for r in runs(french(), "gla", 200, initial_specific=start, **PAPER))
 
     assert share(30) > 0.99
     assert share(20) < 0.01
