@@ -1,8 +1,7 @@
 """From a file, and the flags or the analysis file that describe it, to an `Analysis`."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
 from pyotlogic.formats.reading import read
 from pyotlogic.formats.signs import Signs
+from pyotlogic.formats.text import placed
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.constraints import Kind
 from pyotlogic.model.tableaux import Tableau
@@ -47,7 +47,7 @@ def load(
         most_frequent |= bool(described and described.most_frequent)
     else:
         analysis = read(source, **reading)  # type: ignore[arg-type]
-    with _about(analysis.name):
+    with placed(analysis.name):
         analysis = _declared(analysis, faith, markedness, _several(specific) or None, assume)
     analysis = _with_files(analysis, apriori, data, support)
     return _most_frequent(analysis) if most_frequent else analysis
@@ -55,14 +55,6 @@ def load(
 
 def _several(texts: Iterable[str]) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else tuple(texts)
-
-
-@contextmanager
-def _about(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
 
 
 def _no_reading(name: str, reading: Mapping[str, Any]) -> None:
@@ -80,23 +72,17 @@ def _from_toml(path: Path, reading: Mapping[str, Any]) -> tuple[Analysis, "Analy
     file, folder = analysis_file(keys, path), path.parent
     own = {"sheet": file.sheet, "drop": (*file.drop, *reading["drop"]), "signs": file.signs}
     reading = {key: own[key] if key == "drop" else value or own[key] for key, value in reading.items()}
-    analysis = (
-        read(folder / file.table, **reading)
-        if file.table
-        else _generated(folder / str(file.generate), reading)
-    )
+    analysis = read(folder / file.table, **reading) if file.table else _generated(folder / str(file.generate), reading)
     others = (file.apriori, file.data, file.support)
     analysis = _with_files(analysis, *(other and folder / other for other in others))
-    with _about(str(path)):
+    with placed(str(path)):
         analysis = _declared(analysis, file.faithfulness, file.markedness, file.specific, file.assume)
         stages = {name: analysis.pattern(mappings) for name, mappings in file.stages.items()}
     learner = file.learner.given(folder)  # type: ignore[attr-defined]
     supports = [learner["support"]] if "support" in learner else []
     sources = (path, *analysis.sources, *supports)
     notes = (*analysis.notes, *file.notes)
-    return replace(
-        analysis, name=str(path), sources=sources, notes=notes, learner=learner, stages=stages
-    ), file
+    return replace(analysis, name=str(path), sources=sources, notes=notes, learner=learner, stages=stages), file
 
 
 def _generated(description: Path, reading: Mapping[str, Any]) -> Analysis:
@@ -106,9 +92,7 @@ def _generated(description: Path, reading: Mapping[str, Any]) -> Analysis:
     return generate(description).analysis
 
 
-def _with_files(
-    analysis: Analysis, apriori: StrPath | None, data: StrPath | None, support: StrPath | None
-) -> Analysis:
+def _with_files(analysis: Analysis, apriori: StrPath | None, data: StrPath | None, support: StrPath | None) -> Analysis:
     if apriori is not None:
         from pyotlogic.formats.apriori import read_apriori
 
@@ -137,9 +121,7 @@ def _declared(
     for column in map(notation.constraint, _several(markedness)):
         if kinds.setdefault(column, Kind.MARKEDNESS) is Kind.FAITHFULNESS:
             raise InputError(f'"{analysis.names[column]}" cannot be both faithfulness and markedness.')
-    constraints = tuple(
-        replace(c, kind=kinds.get(column, c.kind)) for column, c in enumerate(analysis.constraints)
-    )
+    constraints = tuple(replace(c, kind=kinds.get(column, c.kind)) for column, c in enumerate(analysis.constraints))
     declared = analysis.declared_specific
     if declared:
         declared = tuple(p for p in declared if all(constraints[c].kind is Kind.FAITHFULNESS for c in p))
@@ -151,11 +133,7 @@ def _declared(
                 f'specificity is between faithfulness constraints, and "{analysis.names[column]}" counts as '
                 "markedness. Mark it with --faith."
             )
-    assumed = [
-        replace(row, input=f"assumed: {text}")
-        for text in _several(assume)
-        for row in notation.condition(text)
-    ]
+    assumed = [replace(row, input=f"assumed: {text}") for text in _several(assume) for row in notation.condition(text)]
     analysis = replace(
         analysis, constraints=constraints, declared_specific=declared, assumed=(*analysis.assumed, *assumed)
     )

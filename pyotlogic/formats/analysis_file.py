@@ -8,9 +8,9 @@ from pydantic import Field, StrictBool, model_validator
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
-from pyotlogic.formats.claims import AnyClaim, LearnerSection, Mappings, Texts
+from pyotlogic.formats.claims import AnyClaim, LearnerSection, Mappings
 from pyotlogic.formats.signs import Signs
-from pyotlogic.formats.toml_files import Section, validated
+from pyotlogic.formats.toml_files import Section, Texts, validated
 
 FORMAT = 1
 
@@ -27,14 +27,14 @@ class AnalysisFile(Section):
     support: Path | None = None
     apriori: Path | None = None
     sheet: str | None = None
-    drop: Texts = Field(default_factory=list)
+    drop: Texts = ()
     signs: Signs | None = None
     most_frequent: StrictBool = False
-    faithfulness: Texts = Field(default_factory=list)
-    markedness: Texts = Field(default_factory=list)
+    faithfulness: Texts = ()
+    markedness: Texts = ()
     specific: Texts | None = None
-    assume: Texts = Field(default_factory=list)
-    notes: Texts = Field(default_factory=list)
+    assume: Texts = ()
+    notes: Texts = ()
     learner: LearnerSection = LearnerSection()  # type: ignore[valid-type]
     stages: dict[str, Mappings] = Field(default_factory=dict)
     claim: list[AnyClaim] = Field(default_factory=list)
@@ -42,9 +42,7 @@ class AnalysisFile(Section):
     @model_validator(mode="after")
     def _one_table(self) -> Self:
         if (self.table is None) == (self.generate is None):
-            raise ValueError(
-                'name either a table (table = "tableaux.csv") or a description (generate = "system.toml")'
-            )
+            raise ValueError('name either a table (table = "tableaux.csv") or a description (generate = "system.toml")')
         return self
 
 
@@ -55,6 +53,6 @@ def is_analysis_file(keys: Mapping[str, Any]) -> bool:
 
 def analysis_file(keys: Mapping[str, Any], path: StrPath) -> AnalysisFile:
     # A later format may have other keys, so its version is the error to report.
-    if keys.get("format", FORMAT) != FORMAT:
-        raise InputError(f"{path}: format = {keys['format']!r}, but this pyotlogic reads format = {FORMAT}.")
+    if str(keys.get("format", FORMAT)) != str(FORMAT):
+        raise InputError(f"{path}: format = {keys['format']}, but this pyotlogic reads format = {FORMAT}.")
     return validated(AnalysisFile, keys, path)

@@ -6,16 +6,13 @@ from typing import Annotated, Any, Literal, Self, get_type_hints
 
 from pydantic import BeforeValidator, Field, StrictBool, StrictInt, create_model, model_validator
 
-from pyotlogic.formats.toml_files import Section
+from pyotlogic.formats.toml_files import Section, Texts
 from pyotlogic.model.numeric_settings import NumericSettings
 from pyotlogic.model.settings import Algorithm, BasisKind, ErrorDrivenSettings, Framework, Learner, Order
 
 _Lower = BeforeValidator(lambda name: name.lower() if isinstance(name, str) else name)
-# One text stands for a list of one, and one number for the range from it to itself.
-Texts = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
-Range = Annotated[
-    tuple[float, float], BeforeValidator(lambda given: given if isinstance(given, list) else [given] * 2)
-]
+# One number stands for the range from it to itself.
+Range = Annotated[tuple[float, float], BeforeValidator(lambda given: given if isinstance(given, list) else [given] * 2)]
 # For some inputs, exactly the outputs that win.
 Mappings = Annotated[dict[str, Texts], Field(min_length=1)]
 
@@ -46,7 +43,7 @@ class Claim(Section):
     # What to call it when it fails, such as the number of an example in a paper.
     name: str = ""
     # Rankings assumed for this claim alone.
-    assume: Texts = Field(default_factory=list)
+    assume: Texts = ()
 
 
 class _Needing(Claim):

@@ -1,16 +1,19 @@
 """TOML files that people write by hand, checked against a schema."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from pyotlogic.errors import InputError, suggestion
 from pyotlogic.files import StrPath
 from pyotlogic.formats.text import read_text
 
 Schema = TypeVar("Schema", bound=BaseModel)
+# One text stands for a list of one.
+Texts = Annotated[tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
 class Section(BaseModel):
@@ -42,6 +45,13 @@ def validated(schema: type[Schema], data: Mapping[str, Any], path: StrPath) -> S
                 cause = f'unknown key "{key}".{suggestion(key, sorted(_keys(schema.model_json_schema()) - {key}))}'
             case "missing":
                 cause = f'the key "{fault["loc"][-1]}" is missing.'
+            case "union_tag_not_found":
+                cause = 'the key "kind" is missing.'
+            case "union_tag_invalid":
+                kind, kinds = fault["ctx"]["tag"], re.findall(r"\w+", fault["ctx"]["expected_tags"])
+                cause = f'there is no kind "{kind}". The kinds are {", ".join(kinds)}.'
+            case "tuple_type":
+                cause = "should be a list."
             case _:
                 cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".") + "."
         raise InputError(f"{', '.join([str(path), *place])}: {cause}") from error

@@ -1,14 +1,12 @@
 """The TOML description of a system: its inputs, its GEN and its constraints."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from pyotlogic.formats.toml_files import Section
+from pyotlogic.formats.toml_files import Section, Texts
 
 MOST_CHANGES = 10
-
-Texts = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
 class Segments(Section):

@@ -50,20 +50,14 @@ def runs(analysis: Analysis, claim: claims.Runs) -> Iterator[str]:
     yield from _outside("the share that converges", converged_share(learning).share, claim.converge)
     if claim.superset is not None:
         if (share := superset_share(learning)) is None:
-            raise InputError(
-                "a superset check needs consistent data and some inputs with no observed output."
-            )
+            raise InputError("a superset check needs consistent data and some inputs with no observed output.")
         yield from _outside("the share that ends in a superset grammar", share.share, claim.superset)
     if claim.stages:
         patterns = [analysis.stages[name] for name in claim.stages]
         trials = [trial for run in learning.runs if (trial := _entry(run, patterns)) is not None]
         path = ", then ".join(claim.stages)
-        yield from _outside(
-            f"the share that passes through {path}", len(trials) / len(learning.runs), claim.share
-        )
-        yield from _outside(
-            "the mean trial at which it begins", fmean(trials or [float("nan")]), claim.begins
-        )
+        yield from _outside(f"the share that passes through {path}", len(trials) / len(learning.runs), claim.share)
+        yield from _outside("the mean trial at which it begins", fmean(trials or [float("nan")]), claim.begins)
     if claim.strata is not None:
         for grammar in dict.fromkeys(str(run.grammar) for run in learning.runs):
             yield from differs("a run ends in", grammar, str(analysis.notation.hierarchy(claim.strata)))
@@ -83,16 +77,10 @@ def cycle(analysis: Analysis, claim: claims.OneCycle) -> Iterator[str]:
             raise Refuted(f"the run has no cycle {claim.number}")
         found = run.cycles[claim.number - 1]
         yield from differs("the trigger is", found.trigger, trigger)
-        yield from differs(
-            "the Potential Best are", [row.input for row in found.potential_best], claim.potential_best
-        )
+        yield from differs("the Potential Best are", tuple(r.input for r in found.potential_best), claim.potential_best)
         yield from differs("it keeps", found.added.input, claim.added)
-        yield from differs(
-            "Step Two gives", found.step_two, claim.step_two and notation.hierarchy(claim.step_two)
-        )
-        yield from differs(
-            "the cycle ends in", found.grammar, claim.strata and notation.hierarchy(claim.strata)
-        )
+        yield from differs("Step Two gives", found.step_two, claim.step_two and notation.hierarchy(claim.step_two))
+        yield from differs("the cycle ends in", found.grammar, claim.strata and notation.hierarchy(claim.strata))
 
 
 def fitted(analysis: Analysis, claim: claims.Fitted) -> Iterator[str]:

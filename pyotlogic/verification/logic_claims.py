@@ -28,7 +28,7 @@ def differs(what: str, found: object, claimed: object) -> Iterator[str]:
 
 
 def _shown(value: object) -> str:
-    return (_some(map(str, value)) or "none") if isinstance(value, list) else str(value)
+    return (_some(map(str, value)) or "none") if isinstance(value, list | tuple) else str(value)
 
 
 def _some(items: Iterable[str], most: int = 8) -> str:
@@ -45,10 +45,7 @@ def _require_consistent(result: Verdict) -> None:
 def _grammar(analysis: Analysis, claim: claims.Winners | claims.Restrictive) -> Grammar:
     if claim.algorithm:
         _require_consistent(check(analysis))
-    grammar = (
-        analysis.notation.grammar(claim.ranking, claim.weights)
-        or rank(analysis, claim.algorithm or "").hierarchy
-    )
+    grammar = analysis.notation.grammar(claim.ranking, claim.weights) or rank(analysis, claim.algorithm or "").hierarchy
     assert grammar is not None
     return grammar
 
@@ -67,7 +64,8 @@ def entailed(analysis: Analysis, claim: claims.Entails) -> Iterator[str]:
     result = entails(analysis, claim.condition)
     _require_consistent(result)
     if result.entailed and not claim.holds:
-        yield f"{claim.condition} is entailed, by {_some(row.label for row in result.because or ()) or 'nothing at all'}"
+        proof = _some(row.label for row in result.because or ())
+        yield f"{claim.condition} is entailed, by {proof or 'nothing at all'}"
     elif claim.holds and not result.entailed:
         yield f"{claim.condition} is not entailed: {' >> '.join(result.counterexample or ())} fits too"
 
@@ -98,9 +96,7 @@ def winners(analysis: Analysis, claim: claims.Winners) -> Iterator[str]:
         pattern = analysis.pattern(claim.winners)
     else:
         analysis.require_observed("a claim that lists no winners")
-        pattern = {
-            n: frozenset(tableau.observed) for n, tableau in enumerate(analysis.tableaux) if tableau.observed
-        }
+        pattern = {n: frozenset(tableau.observed) for n, tableau in enumerate(analysis.tableaux) if tableau.observed}
     found = analysis.winners(_grammar(analysis, claim))
     for number, forms in pattern.items():
         yield from differs(f"{analysis.tableaux[number].input} gives", sorted(found[number]), sorted(forms))
@@ -131,9 +127,7 @@ def basis_rows(analysis: Analysis, claim: claims.BasisRows) -> Iterator[str]:
     if result.basis is None:
         raise Refuted("there is no single basis: it depends on the parses")
     wanted = (ERC(w, l, len(analysis.names)) for w, l in claimed.items())
-    yield from differs(
-        "the basis is", sorted(map(notation.spell, result.basis)), sorted(map(notation.spell, wanted))
-    )
+    yield from differs("the basis is", sorted(map(notation.spell, result.basis)), sorted(map(notation.spell, wanted)))
 
 
 def languages(analysis: Analysis, claim: claims.Languages) -> Iterator[str]:
