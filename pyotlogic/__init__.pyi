@@ -30,8 +30,8 @@ from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau
 from .progress import time_limit as time_limit
 from .reporting.document import report as report
-from .reporting.exports import save_learning as save_learning
-from .reporting.publishing import export as export
+from .reporting.exporting import export as export
+from .reporting.learning_files import save_learning as save_learning
 from .reporting.showing import show as show
 from .solver import saving_programs as saving_programs
 from .verification.batch import verify as verify

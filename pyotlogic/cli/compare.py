@@ -30,7 +30,7 @@ def command(
     **settings: Any,
 ) -> Result:
     """Compare learners: convergence, stages and superset grammars."""
-    from pyotlogic.reporting.exports import check_exports
+    from pyotlogic.reporting.learning_files import check_exports
 
     check_exports(analysis.sources, plot, csv, stages_csv)
     result = pyotlogic.compare(

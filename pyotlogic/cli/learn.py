@@ -15,9 +15,7 @@ from pyotlogic.model.settings import Learner
 @learners.with_settings
 def command(
     analysis: Analysis,
-    learner: Annotated[
-        Learner | None, Option(case_sensitive=False, help="Who learns.  [default: esl]")
-    ] = None,
+    learner: Annotated[Learner | None, Option(case_sensitive=False, help="Who learns.  [default: esl]")] = None,
     runs: Annotated[int | None, Option(metavar="N", help="How many runs.  [default: 1]")] = None,
     seed: learners.Seed = None,
     order: learners.Presentation = None,
@@ -33,7 +31,7 @@ def command(
     **settings: Any,
 ) -> Result:
     """Run a learner, and show its path stage by stage."""
-    from pyotlogic.reporting.exports import check_exports
+    from pyotlogic.reporting.learning_files import check_exports
 
     check_exports(analysis.sources, plot, csv, stages_csv, save_support)
     result = pyotlogic.learn(

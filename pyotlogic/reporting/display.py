@@ -2,7 +2,7 @@
 
 from pyotlogic.model.results import Result
 from pyotlogic.reporting.answers import describe
-from pyotlogic.reporting.fitting import excerpt
+from pyotlogic.reporting.folding import excerpt
 from pyotlogic.reporting.text import PAGE_WIDTH, lines
 
 # A stream of rankings may never end, and a notebook keeps all that it shows.

@@ -19,9 +19,9 @@ from pyotlogic.model.settings import Algorithm
 from pyotlogic.reporting.answers import describe
 from pyotlogic.reporting.answers.showing import contents, tableaux, verdict
 from pyotlogic.reporting.blocks import Block, Heading, Paragraph
-from pyotlogic.reporting.fitting import excerpt
+from pyotlogic.reporting.exporting import DIAGRAMS, DOCUMENTS, as_document, as_picture, checked_suffix
+from pyotlogic.reporting.folding import excerpt
 from pyotlogic.reporting.hasse import hasse
-from pyotlogic.reporting.publishing import DIAGRAMS, DOCUMENTS, as_document, as_picture, checked_suffix
 from pyotlogic.reporting.showing import Shown, WrittenRanking, WrittenWeights, given_grammar, show
 
 # The lines for each kind of tableau, and the items of any other list or table.

@@ -46,7 +46,7 @@ def _dot(text: str) -> str:
 
 def _draw(diagram: Diagram) -> object:
     # networkx is slow to import, and most pages have no diagram.
-    from pyotlogic.reporting.layout import draw
+    from pyotlogic.reporting.hasse_layout import draw
 
     return draw(diagram)
 

@@ -61,16 +61,12 @@ def cautions(result: Verdict) -> Iterator[Block]:
 
 def kinds(analysis: Analysis) -> Iterator[Block]:
     faith = analysis.named(analysis.faithfulness)
-    yield Paragraph(
-        f"Faithfulness: {listed(faith, 40)}. The rest is markedness." if faith else "All markedness."
-    )
+    yield Paragraph(f"Faithfulness: {listed(faith, 40)}. The rest is markedness." if faith else "All markedness.")
     if pairs := [f"{analysis.names[a]} < {analysis.names[b]}" for a, b in analysis.specific]:
         origin = "inferred from the violations" if analysis.declared_specific is None else "declared"
         yield Paragraph(f"Special cases ({origin}): {listed(pairs, separator='; ')}.")
     elif len(faith) > 1:
-        hint = ' A table of ERCs cannot show it: declare it with --specific "A < B".' * (
-            not analysis.tableaux
-        )
+        hint = ' A table of ERCs cannot show it: declare it with --specific "A < B".' * (not analysis.tableaux)
         yield Paragraph(f"None is a special case of another.{hint}")
 
 

@@ -142,6 +142,4 @@ def _legends(
             text.set_text(visible(label))
 
     legend(above, above.get_lines(), [names[c] for c in constraints], "Constraints", len(names))
-    legend(
-        below, [Patch(color=_colour(n)) for n in range(len(stages))], stages, "Stages", len(staging.mappings)
-    )
+    legend(below, [Patch(color=_colour(n)) for n in range(len(stages))], stages, "Stages", len(staging.mappings))

@@ -51,9 +51,7 @@ def comparative(
     )
 
 
-def violations(
-    analysis: Analysis, tableau: Tableau, grammar: Grammar | None, most: int | None = None
-) -> Table:
+def violations(analysis: Analysis, tableau: Tableau, grammar: Grammar | None, most: int | None = None) -> Table:
     """A tableau under a grammar, or under none.
 
     Of more than `most` candidates it keeps the observed ones, the winners and their closest rivals.
@@ -70,9 +68,7 @@ def violations(
     columns, rules = _columns(analysis, grammar, lambda c: any(candidates[i].violations[c] for i in shown))
     picked = {candidates[index].output for index in judge.winners}
     # The hand alone says it all where the grammar picks just the one form that is observed.
-    counts = bool(tableau.observed) and not (
-        len(picked) == 1 and tableau.observed == dict.fromkeys(picked, 1)
-    )
+    counts = bool(tableau.observed) and not (len(picked) == 1 and tableau.observed == dict.fromkeys(picked, 1))
     hidden = any(candidates[index].label != candidates[index].output for index in shown)
 
     def row(index: int) -> tuple[Cell, ...]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import add
 
 from pyotlogic.reporting.blocks import Block, Cell, Heading, Lines, Paragraph, Table, visible
-from pyotlogic.reporting.fitting import Band, bands, width
+from pyotlogic.reporting.folding import Band, bands, width
 
 # The width of anything but a terminal, so that saved output depends on the input alone.
 PAGE_WIDTH = 120

@@ -24,9 +24,7 @@ def blocks(learning: Learning, run: ErrorDrivenRun) -> Iterator[Block]:
     staging = staging_of([learning]) if analysis.stages else None
     stages = {s.trial: staging.names(s.winners) if staging else () for s in run.stages or ()}
     pairs = zip(analysis.tableaux, (run.stages or ())[0].winners, strict=True)
-    errors = [
-        f"{t.input} → {phrases.outputs(w)}" for t, w in pairs if t.observed and set(w) != set(t.observed)
-    ]
+    errors = [f"{t.input} → {phrases.outputs(w)}" for t, w in pairs if t.observed and set(w) != set(t.observed)]
     start = [
         ("Grammar", str(run.initial)),
         ("Errors", phrases.listed(errors, 6)),
@@ -66,9 +64,7 @@ def ending(learning: Learning, run: ErrorDrivenRun) -> Iterator[Block]:
     elif run.obstacle:
         yield from phrases.conflict(learning.analysis, run.obstacle, theory)
         if varying(learning.analysis):
-            yield Paragraph(
-                "Some inputs have several observed outputs. Use --most-frequent, or a numeric learner."
-            )
+            yield Paragraph("Some inputs have several observed outputs. Use --most-frequent, or a numeric learner.")
 
 
 def stage_lines(learning: Learning, run: Run) -> list[str]:
@@ -78,9 +74,7 @@ def stage_lines(learning: Learning, run: Run) -> list[str]:
     before: tuple[tuple[str, ...], ...] = ((),) * len(analysis.tableaux)
     for stage in run.stages or ():
         triples = zip(analysis.tableaux, before, stage.winners, strict=True)
-        new = phrases.listed(
-            (f"{t.input} → {phrases.outputs(now)}" for t, then, now in triples if then != now), 6
-        )
+        new = phrases.listed((f"{t.input} → {phrases.outputs(now)}" for t, then, now in triples if then != now), 6)
         names = ", ".join(staging.names(stage.winners)) if analysis.stages else ""
         lines.append(f"From trial {stage.trial:,}{f' ({names})' if names else ''}: {new}")
         before = stage.winners
@@ -102,9 +96,7 @@ def _steps(learning: Learning, revision: Revision) -> Iterator[tuple[str, str]]:
     for index, line in enumerate(phrases.shortened(reparsed, most=6).items):
         yield "" if index else "Reparsed", line
     yield last, str(revision.grammar or "none: the Support is inconsistent")
-    changes = (
-        f"{c.input} → {phrases.outputs(c.after)} (was {phrases.outputs(c.before)})" for c in revision.changed
-    )
+    changes = (f"{c.input} → {phrases.outputs(c.after)} (was {phrases.outputs(c.before)})" for c in revision.changed)
     yield "Now says", phrases.listed(changes, 6, "; ")
 
 

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pyotlogic.errors import require_extra
 from pyotlogic.reporting.blocks import Block
-from pyotlogic.reporting.fitting import Band, ems
+from pyotlogic.reporting.folding import Band, ems
 from pyotlogic.reporting.markup import render
 
 # In twentieths of a point. Times New Roman has IPA, and is narrower than `ems` allows for.

@@ -138,12 +138,8 @@ def test_forty_constraints_fit_the_latex_page(tmp_path):
 def test_another_program_opens_the_word_file(tmp_path):
     path = report(voicing(), tmp_path / "report.docx").path
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["libreoffice", profile, "--headless", "--convert-to", "pdf", path], cwd=tmp_path, check=True
-    )
-    diagram = (
-        printed(path.with_suffix(".pdf"), "-layout").split("Hassediagram")[1].split("Rankingarguments")[0]
-    )
+    subprocess.run(["libreoffice", profile, "--headless", "--convert-to", "pdf", path], cwd=tmp_path, check=True)
+    diagram = printed(path.with_suffix(".pdf"), "-layout").split("Hassediagram")[1].split("Rankingarguments")[0]
     assert all(name in diagram for name in voicing().names)
 
 

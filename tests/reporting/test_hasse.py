@@ -4,14 +4,12 @@ from random import Random
 from pyotlogic import basis
 from pyotlogic.reporting.blocks import Diagram
 from pyotlogic.reporting.hasse import hasse
-from pyotlogic.reporting.layout import draw
+from pyotlogic.reporting.hasse_layout import draw
 from tests.helpers import analysis
 
 
 def pairs(diagram):
-    return {
-        (a, b) for upper, lower in diagram.edges for a in diagram.boxes[upper] for b in diagram.boxes[lower]
-    }
+    return {(a, b) for upper, lower in diagram.edges for a in diagram.boxes[upper] for b in diagram.boxes[lower]}
 
 
 def ordered(size, dominations):
@@ -36,9 +34,7 @@ def test_the_lines_and_the_disjunctions_allow_just_the_rankings_that_fit():
         covers = {(a, b) for a, b in always if not any({(a, c), (c, b)} <= always for c in range(5))}
         assert pairs(diagram) == {("ABCDE"[a], "ABCDE"[b]) for a, b in covers}
         conditions = [f"{a} >> {b}" for a, b in pairs(diagram)]
-        conditions += [
-            item for each in diagram.beside if each.lead == "Also required:" for item in each.items
-        ]
+        conditions += [item for each in diagram.beside if each.lead == "Also required:" for item in each.items]
         assert fitting([row.marks for text in conditions for row in data.notation.condition(text)]) == fits
 
 

@@ -33,9 +33,7 @@ def test_the_facts_hold_every_candidate_and_the_winners():
 
 
 def test_weights_give_harmonies():
-    tableau = show(voicing(), weights="*VoicedCoda = 3, Ident[voice] = 2, Max = 1, Dep = 1").to_dict()[
-        "tableaux"
-    ][0]
+    tableau = show(voicing(), weights="*VoicedCoda = 3, Ident[voice] = 2, Max = 1, Dep = 1").to_dict()["tableaux"][0]
     assert [candidate["harmony"] for candidate in tableau["candidates"]] == [-2, -3, -1, -1, -4]
     assert tableau["winners"] == ["ba", "bada"]
 

@@ -4,7 +4,7 @@ from itertools import count, islice
 from random import Random
 
 from pyotlogic.reporting.blocks import Cell, Heading, Lines, Paragraph, Table, grid
-from pyotlogic.reporting.fitting import bands, excerpt, width
+from pyotlogic.reporting.folding import bands, excerpt, width
 from pyotlogic.reporting.tableaux import violations
 from pyotlogic.reporting.text import lines
 from tests.reporting.samples import ranked_by_chance

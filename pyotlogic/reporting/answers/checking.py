@@ -16,9 +16,7 @@ def describe(result: Check) -> Iterator[Block]:
     if result.parses:
         yield phrases.parses(result.parses, "One choice of parses that works:")
     if result.repair:
-        caption = (
-            f"A smallest repair: give up {counted(len(result.repair), 'row')}, and the rest is consistent."
-        )
+        caption = f"A smallest repair: give up {counted(len(result.repair), 'row')}, and the rest is consistent."
         yield from phrases.rows(result.analysis, result.repair, caption)
     elif not result.consistent and not result.variation:
         yield Paragraph("There may be other conflicts. --repair finds a smallest set of rows to give up.")

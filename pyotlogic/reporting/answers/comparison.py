@@ -23,21 +23,15 @@ def describe(result: Comparison) -> Iterator[Block]:
     yield grid(["Runs that", *(summary.learning.learner.upper() for summary in summaries)], rows, caption)
     yield from definitions(result.analysis, shown[0], len(summaries[0].stages))
     if not summaries[0].superset:
-        yield Paragraph(
-            "Superset grammars were not tested: that needs consistent data and some unobserved inputs."
-        )
+        yield Paragraph("Superset grammars were not tested: that needs consistent data and some unobserved inputs.")
     if cut := sum(run.stages_cut for learning in result.learnings for run in learning.runs):
-        yield Paragraph(
-            f"In {counted(cut, 'run')} the stages were too many to follow to the end (--most-stages)."
-        )
+        yield Paragraph(f"In {counted(cut, 'run')} the stages were too many to follow to the end (--most-stages).")
     yield from phrases.kinds(result.analysis)
 
 
 def percent(share: Share) -> str:
     """Rounding never turns "nearly all" into 100% or "a few" into 0%."""
-    digits = next(
-        n for n in range(9) if share.count in (0, share.total) or 0 < round(100 * share.share, n) < 100
-    )
+    digits = next(n for n in range(9) if share.count in (0, share.total) or 0 < round(100 * share.share, n) < 100)
     low, high = share.interval
     return f"{share.share:.{digits}%} [{100 * low:.1f}, {100 * high:.1f}]"
 

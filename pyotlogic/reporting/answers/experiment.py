@@ -29,14 +29,10 @@ def _numeric(result: Learning, run: Run) -> Iterator[Block]:
     analysis, values = result.analysis, run.values or {}
     verdict = "Converged: without noise it picks only observed forms" if run.converged else "Did not converge"
     yield Paragraph(f"{verdict}, after {counted(run.trials, 'trial')}.")
-    yield grid(
-        ["Constraint", "Value"], ([c, f"{values[c]:.3f}"] for c in sorted(values, key=lambda c: -values[c]))
-    )
+    yield grid(["Constraint", "Value"], ([c, f"{values[c]:.3f}"] for c in sorted(values, key=lambda c: -values[c])))
     if not run.converged:
         pairs = zip(analysis.tableaux, analysis.winners(run.grammar), strict=True)
-        wrong = [
-            f"{t.input} → {phrases.outputs(w)}" for t, w in pairs if t.observed and set(w) - set(t.observed)
-        ]
+        wrong = [f"{t.input} → {phrases.outputs(w)}" for t, w in pairs if t.observed and set(w) - set(t.observed)]
         yield phrases.shortened(wrong, "Without noise it picks unobserved forms:")
     if run.predicted:
         yield from predicted_table(run.predicted)
@@ -66,8 +62,6 @@ def _many(result: Learning) -> Iterator[Block]:
     if runs[0].stages:
         shares = result.stages
         (shown,) = worth_showing([shares])
-        rows = (
-            [share.name, f"{share.passing.count:,}", percent(share.passing), when(share)] for share in shown
-        )
+        rows = ([share.name, f"{share.passing.count:,}", percent(share.passing), when(share)] for share in shown)
         yield grid(["Stage", "Runs", "Share [95% interval]", "Begins at trial"], rows)
         yield from definitions(result.analysis, shown, len(shares))

@@ -49,9 +49,7 @@ def _languages(result: Typology, batch: Sequence[tuple[int, Language]]) -> Itera
         ]
         for number, language in batch
     )
-    caption = f"The first {width} of {len(inputs):,} inputs; --all or --json gives every one." * (
-        len(inputs) > width
-    )
+    caption = f"The first {width} of {len(inputs):,} inputs; --all or --json gives every one." * (len(inputs) > width)
     yield grid(["Language", "Rankings" if ranked else "In OT", *inputs[:width]], rows, caption)
     if result.with_bases:
         spell = result.analysis.notation.spell

@@ -45,9 +45,7 @@ def _weights(weights: Weights, style: str) -> Table:
 
 
 def _harmonic(result: Fit, weights: Weights) -> Iterator[Block]:
-    yield Paragraph(
-        f"These are the least weights that put every observed form at least {result.margin:g} ahead."
-    )
+    yield Paragraph(f"These are the least weights that put every observed form at least {result.margin:g} ahead.")
     yield _weights(weights, ".12g")
     if result.bias:
         faithfulness = ", ".join(result.analysis.named(result.analysis.faithfulness))
@@ -64,9 +62,7 @@ def _harmonic(result: Fit, weights: Weights) -> Iterator[Block]:
 
 
 def _maxent(result: Fit, weights: Weights) -> Iterator[Block]:
-    yield Paragraph(
-        f"MaxEnt weights, with a log likelihood of {result.log_likelihood:z.3f} (without the prior)."
-    )
+    yield Paragraph(f"MaxEnt weights, with a log likelihood of {result.log_likelihood:z.3f} (without the prior).")
     yield _weights(weights, f".{3 + extra_decimals(result.analysis)}f")
     yield from predicted_table(result.predicted)
     if has_hidden_structure(result.analysis):
@@ -84,32 +80,20 @@ def _conflict(result: Fit) -> Iterator[Block]:
         return
     winners = dict.fromkeys((row.input, row.winner) for row in rows)
     hidden = [
-        t
-        for t in analysis.tableaux
-        for f in t.observed
-        if (t.input, f) in winners and t.parses[f].bit_count() > 1
+        t for t in analysis.tableaux for f in t.observed if (t.input, f) in winners and t.parses[f].bit_count() > 1
     ]
     if hidden:
         forms = "; ".join(f"{input} → {winner}" for input, winner in winners if winner)
         yield Paragraph(f"No weights fit. These forms cannot all win, whichever parses they have: {forms}.")
     else:
-        yield Paragraph(
-            f"No weights fit. {'This row cannot' if len(rows) == 1 else 'These rows cannot all'} hold."
-        )
+        yield Paragraph(f"No weights fit. {'This row cannot' if len(rows) == 1 else 'These rows cannot all'} hold.")
     shown = conflict[:_MOST_ROWS] if hidden else conflict
     columns = [c for c in range(len(analysis.names)) if any(row.differences[c] for row in shown)]
     yield grid(
         ("Winner ~ loser", *(analysis.names[c] for c in columns)),
-        (
-            (i.row.label, *(f"{i.differences[c]:+g}" if i.differences[c] else "" for c in columns))
-            for i in shown
-        ),
+        ((i.row.label, *(f"{i.differences[c]:+g}" if i.differences[c] else "" for c in columns)) for i in shown),
     )
-    cut = (
-        f" These are {len(shown)} of {len(conflict):,} rows; --json has all."
-        if len(shown) < len(conflict)
-        else ""
-    )
+    cut = f" These are {len(shown)} of {len(conflict):,} rows; --json has all." if len(shown) < len(conflict) else ""
     yield Paragraph(f"Each number is the loser's violations minus the winner's.{cut}")
     if result.model == "hg" and any(len(tableau.observed) > 1 for tableau in analysis.tableaux):
         yield Paragraph("Some inputs have several observed outputs. Use --model maxent, or --most-frequent.")

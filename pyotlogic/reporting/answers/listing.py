@@ -23,9 +23,7 @@ def describe(result: Rankings) -> Iterator[Block]:
 def _listed(result: Rankings) -> Iterator[Block]:
     count, shown = result.quick_count, len(result.rankings)
     if count is None:
-        total = (
-            f"More than {counted(shown, 'ranking')} fit. Their number is hard to get; --count waits for it."
-        )
+        total = f"More than {counted(shown, 'ranking')} fit. Their number is hard to get; --count waits for it."
     elif count < 10**15:
         total = f"{counted(count, 'ranking fits', 'rankings fit')}."
     else:

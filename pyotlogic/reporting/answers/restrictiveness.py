@@ -17,9 +17,7 @@ def describe(result: Superset) -> Iterator[Block]:
         yield Paragraph("Restrictive: no ranking that fits the data admits strictly less.")
     origin = f", by {result.algorithm.upper()}" if result.algorithm else ""
     yield Lines([str(result.grammar)], f"The grammar{origin}:")
-    yield Lines(
-        [phrases.listed(result.language, 30)], f"Its language ({counted(len(result.language), 'form')}):"
-    )
+    yield Lines([phrases.listed(result.language, 30)], f"Its language ({counted(len(result.language), 'form')}):")
     if result.misfits:
         picks = [f"{input} → {phrases.outputs(winners)}" for input, winners in result.misfits]
         yield phrases.shortened(picks, "It does not pick just the observed form for:")
@@ -31,9 +29,7 @@ def describe(result: Superset) -> Iterator[Block]:
         yield phrases.shortened(forms, f"It admits {counted(len(forms), 'form')} never observed:")
     if result.stricter:
         excluded = phrases.listed(form for form in result.language if form in lost)
-        yield Lines(
-            [phrases.ranking(result.stricter.ranking)], f"This ranking fits too, and excludes {excluded}:"
-        )
+        yield Lines([phrases.ranking(result.stricter.ranking)], f"This ranking fits too, and excludes {excluded}:")
     yield from _minimal(result)
     yield from phrases.cautions(result)
     if result.algorithm:

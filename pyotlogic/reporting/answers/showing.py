@@ -64,9 +64,7 @@ def verdict(shown: Shown) -> Iterator[Block]:
     if shown.ercs and not shown.unsatisfied:
         yield Paragraph("It satisfies every row.")
     spell = shown.analysis.notation.spell
-    yield shortened(
-        errors, f"It picks an unobserved output for {len(errors):,} of {counted(observed, 'input')}:"
-    )
+    yield shortened(errors, f"It picks an unobserved output for {len(errors):,} of {counted(observed, 'input')}:")
     broken = [f"{row.label} ({spell(row)})" for row in shown.unsatisfied]
     yield shortened(broken, f"It does not ensure {counted(len(broken), 'row')}:")
 
@@ -137,9 +135,7 @@ def _comparison(
         rows += own
     notes = []
     if any(map(is_ambiguous, tableaux)):
-        which = (
-            "the winner is the one that the ranking prefers" if strata else "the rows of any one must hold"
-        )
+        which = "the winner is the one that the ranking prefers" if strata else "the rows of any one must hold"
         notes.append(f"Where a form has several parses, {which}.")
     if unobserved := listed(tableau.input for tableau in tableaux if not tableau.observed):
         so = "the winner is the ranking's" if strata else "there is no winner to compare"

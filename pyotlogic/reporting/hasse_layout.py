@@ -10,7 +10,7 @@ import networkx as nx
 
 from pyotlogic.progress import check_time
 from pyotlogic.reporting.blocks import Diagram
-from pyotlogic.reporting.fitting import ems
+from pyotlogic.reporting.folding import ems
 
 Point = tuple[float, float]
 Layers = list[list[int]]

@@ -9,7 +9,7 @@ from pyotlogic.files import StrPath, check_target, write_whole
 from pyotlogic.model.results import Answer, Result
 from pyotlogic.reporting.answers import describe
 from pyotlogic.reporting.blocks import Block, Diagram, visible
-from pyotlogic.reporting.fitting import excerpt
+from pyotlogic.reporting.folding import excerpt
 from pyotlogic.reporting.markup import render
 from pyotlogic.reporting.word import require_word, word
 
@@ -32,9 +32,7 @@ def checked_suffix(out: StrPath, known: Sequence[str], sources: Iterable[Path]) 
     check_target(out, sources)
     suffix = Path(out).suffix.lower()
     if suffix not in known:
-        raise InputError(
-            f"{out}: the suffix names the format, and must be {', '.join(known[:-1])} or {known[-1]}."
-        )
+        raise InputError(f"{out}: the suffix names the format, and must be {', '.join(known[:-1])} or {known[-1]}.")
     if suffix == ".docx":
         require_word()
     return suffix
