@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from pyotlogic.reporting import fitting
+from pyotlogic.reporting import folding
 from pyotlogic.reporting.blocks import Diagram, visible
 
 _LATEX = {
@@ -75,7 +75,7 @@ def _environment(suffix: str) -> Environment:
         environment.block_start_string, environment.block_end_string = "<%", "%>"
         environment.variable_start_string, environment.variable_end_string = "<<", ">>"
         environment.comment_start_string, environment.comment_end_string = "<#", "#>"
-    environment.globals.update(bands=fitting.bands, ems=fitting.ems, draw=_draw)
+    environment.globals.update(bands=folding.bands, ems=folding.ems, draw=_draw)
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment
 

@@ -15,7 +15,8 @@ def describe(result: Basis) -> Iterator[Block]:
     name, bases = _NAMES[result.kind], result.bases
     if len(bases) > 1:
         yield Paragraph(
-            f"There is no single basis: it depends on the parses. A ranking fits if it satisfies one of these {len(bases)}."
+            "There is no single basis: it depends on the parses. "
+            f"A ranking fits if it satisfies one of these {len(bases)}."
         )
     shared = [parse for parse in bases[0].parses if all(parse in other.parses for other in bases)]
     for number, basis in enumerate(bases[: phrases.MOST], 1):
