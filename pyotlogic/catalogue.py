@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pyotlogic.errors import InputError, suggestion
-from pyotlogic.files import StrPath, write_whole
+from pyotlogic.files import StrPath, make_folder, write_whole
+from pyotlogic.formats.text import read_bytes
 from pyotlogic.loading import load
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.results import Result
@@ -40,18 +41,11 @@ def copy_example(name: str, folder: StrPath | None = None) -> Examples:
     """Copy an example's files into `folder`, by default a new one with its name. No work is overwritten."""
     source, target = _folder(name), Path(name if folder is None else folder)
     contents = {target / file.name: file.read_bytes() for file in sorted(source.iterdir()) if file.is_file()}
-    try:
-        for path, content in contents.items():
-            if path.exists() and path.read_bytes() != content:
-                raise InputError(
-                    f"{path}: this file exists and differs from the example's. Name another folder."
-                )
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{target}: cannot be used as a folder: {error.strerror}.") from error
-    return Examples(
-        {name: _title(source)}, tuple(write_whole(path, content) for path, content in contents.items())
-    )
+    make_folder(target)
+    for path, content in contents.items():
+        if path.exists() and read_bytes(path) != content:
+            raise InputError(f"{path}: this file exists and differs from the example's. Name another folder.")
+    return Examples({name: _title(source)}, tuple(write_whole(path, content) for path, content in contents.items()))
 
 
 def _folders() -> dict[str, Path]:

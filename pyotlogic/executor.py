@@ -1,6 +1,7 @@
 """Independent pieces of work, here, in other processes or on a Dask cluster. Results keep their order."""
 
 import os
+import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -38,9 +39,7 @@ def execute(
 def _outcomes(
     prepare: Prepare[Item, Outcome], items: Sequence[Item], jobs: int | None, scheduler: str | None
 ) -> Iterator[Outcome]:
-    workers = jobs or (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    workers = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
     done = 0
     if scheduler is None and (jobs is None or min(jobs, len(items)) <= 1):
         work, started = prepare(), None
@@ -81,7 +80,10 @@ def _processes(workers: int) -> Iterator[tuple[Executor, int]]:
     # Unlike the standard pool, loky's works from a notebook, or a script with no __main__ guard.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers)
+    # After Ctrl-C, loky's tracker frees the semaphores, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    # Ctrl-C reaches every process of a terminal, and this one stops the others.
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         yield pool, workers
     finally:

@@ -21,9 +21,14 @@ def check_target(path: StrPath, inputs: Iterable[Path] = ()) -> None:
     if not target.parent.is_dir():
         raise InputError(f"{target}: the folder {target.parent} does not exist.")
     if target.exists() and any(source.exists() and target.samefile(source) for source in inputs):
-        raise InputError(
-            f"{target}: this file is being read, so it will not be overwritten. Choose another name."
-        )
+        raise InputError(f"{target}: this file is being read, so it will not be overwritten. Choose another name.")
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be used as a folder: {error.strerror}.") from error
 
 
 def write_whole(path: StrPath, content: str | bytes, inputs: Iterable[Path] = ()) -> Path:

@@ -11,12 +11,15 @@ from pyotlogic.files import StrPath
 from pyotlogic.formats.reading import read
 from pyotlogic.formats.signs import Signs
 from pyotlogic.formats.text import placed
-from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.analysis import Analysis, Pattern
 from pyotlogic.model.constraints import Kind
+from pyotlogic.model.results import Answer
 from pyotlogic.model.tableaux import Tableau
 
 if TYPE_CHECKING:
     from pyotlogic.formats.analysis_file import AnalysisFile
+
+StageNames = Mapping[str, Mapping[str, str | Iterable[str]]]
 
 
 def load(
@@ -33,14 +36,16 @@ def load(
     sheet: str | None = None,
     drop: Iterable[str] = (),
     signs: Signs | str | None = None,
+    stages: StageNames | None = None,
 ) -> Analysis:
     """Read a table, an analysis file or a description of GEN; or take rows, a data frame or an `Analysis`.
 
     The options are the command line's flags of the same names, and add to what an analysis file says.
+    `stages` names stages of learning as its [stages] does: `{"IF": {"gros": "gʁo"}}`.
     """
     reading = {"sheet": sheet, "drop": _several(drop), "signs": signs}
-    if isinstance(source, Analysis):
-        analysis = source
+    if isinstance(source, Analysis | Answer):
+        analysis = source.analysis if isinstance(source, Answer) else source
         _no_reading(analysis.name, reading)
     elif isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml":
         analysis, described = _from_toml(Path(source), reading)
@@ -49,6 +54,7 @@ def load(
         analysis = read(source, **reading)  # type: ignore[arg-type]
     with placed(analysis.name):
         analysis = _declared(analysis, faith, markedness, _several(specific) or None, assume)
+        analysis = replace(analysis, stages={**analysis.stages, **_stages(analysis, stages or {})})
     analysis = _with_files(analysis, apriori, data, support)
     return _most_frequent(analysis) if most_frequent else analysis
 
@@ -77,12 +83,31 @@ def _from_toml(path: Path, reading: Mapping[str, Any]) -> tuple[Analysis, "Analy
     analysis = _with_files(analysis, *(other and folder / other for other in others))
     with placed(str(path)):
         analysis = _declared(analysis, file.faithfulness, file.markedness, file.specific, file.assume)
-        stages = {name: analysis.pattern(mappings) for name, mappings in file.stages.items()}
+        stages = _stages(analysis, file.stages)
     learner = file.learner.given(folder)  # type: ignore[attr-defined]
     supports = [learner["support"]] if "support" in learner else []
     sources = (path, *analysis.sources, *supports)
     notes = (*analysis.notes, *file.notes)
     return replace(analysis, name=str(path), sources=sources, notes=notes, learner=learner, stages=stages), file
+
+
+def _stages(analysis: Analysis, named: StageNames) -> dict[str, Pattern]:
+    """A stage that ties make impossible is refused: that no run reaches it would pass for a finding."""
+    stages = {name: analysis.pattern(mappings) for name, mappings in named.items()}
+    for name, pattern in stages.items():
+        for number, forms in pattern.items():
+            tableau = analysis.tableaux[number]
+            tied: dict[tuple[float, ...], set[str]] = {}
+            for candidate in tableau.candidates:
+                tied.setdefault(candidate.violations, set()).add(candidate.output)
+            for form in sorted(forms):
+                groups = [group for group in tied.values() if form in group]
+                if not any(group <= forms for group in groups):
+                    raise InputError(
+                        f'no grammar is in the stage "{name}": for "{tableau.input}", "{form}" ties with another '
+                        f'candidate on every constraint. Write "{" ~ ".join(sorted(groups[0]))}", or take another word.'
+                    )
+    return stages
 
 
 def _generated(description: Path, reading: Mapping[str, Any]) -> Analysis:
@@ -133,7 +158,9 @@ def _declared(
                 f'specificity is between faithfulness constraints, and "{analysis.names[column]}" counts as '
                 "markedness. Mark it with --faith."
             )
-    assumed = [replace(row, input=f"assumed: {text}") for text in _several(assume) for row in notation.condition(text)]
+    assumed = [
+        replace(row, input=f"assumed: {text}") for text in _several(assume) for row in notation.condition(text) if row.l
+    ]
     analysis = replace(
         analysis, constraints=constraints, declared_specific=declared, assumed=(*analysis.assumed, *assumed)
     )

@@ -12,6 +12,7 @@ from pyotlogic.errors import TimeLimitError
 
 Item = TypeVar("Item")
 
+OUT_OF_TIME = "The time limit was reached before the answer was complete."
 _deadline = ContextVar("deadline", default=math.inf)
 
 
@@ -44,7 +45,7 @@ def time_left() -> float:
 
 def check_time() -> None:
     if time_left() <= 0:
-        raise TimeLimitError("The time limit was reached before the answer was complete.")
+        raise TimeLimitError(OUT_OF_TIME)
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

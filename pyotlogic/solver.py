@@ -14,7 +14,7 @@ from typing import Any
 import clingo
 
 from pyotlogic.errors import InputError, PyotlogicError
-from pyotlogic.files import StrPath, write_whole
+from pyotlogic.files import StrPath, make_folder, write_whole
 from pyotlogic.progress import check_time
 
 _INCLUDE = re.compile(r'^#include "(\w+)\.lp"\.\n', re.MULTILINE)
@@ -184,12 +184,9 @@ def is_saving() -> bool:
 def saving_programs(folder: StrPath) -> Iterator[None]:
     """Save every program that is solved in the block to a new or empty `folder`, for plain clingo."""
     target = Path(folder)
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-        if any(target.iterdir()):
-            raise InputError(f"{target}: this folder is not empty. Name a new one for the programs.")
-    except OSError as error:
-        raise InputError(f"{target}: cannot be used as a folder: {error.strerror}.") from error
+    make_folder(target)
+    if any(target.glob("*")):
+        raise InputError(f"{target}: this folder is not empty. Name a new one for the programs.")
     saved: dict[Program, list[_Solve]] = {}
     token = _saved.set(saved)
     try:

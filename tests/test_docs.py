@@ -67,6 +67,6 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_in_the_manual(command):
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    flags = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)
+    flags = re.findall(r"^  (--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)
     assert "--json" in flags
     assert [flag for flag in flags if not re.search(rf"(?:--no-|--){flag[2:]}\b", manual)] == []

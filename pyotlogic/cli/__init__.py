@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -59,6 +60,10 @@ def main() -> None:
     # Tables are millions of small objects and no cycles, which the collector would search often, and again at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # The matrices are small, and the threads of numpy and scipy would spend their time waiting for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # 2,000 constraints have a count of 5,736 digits.
+    sys.set_int_max_str_digits(6000)
     for stream in (sys.stdout, sys.stderr):
         # IPA and ☞ crash a stream in a Windows code page.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

@@ -11,7 +11,8 @@ from pyotlogic.model.results import Result
 @question
 def command(
     analysis: Analysis,
+    ranking: Annotated[str | None, Option(metavar='"A >> B, C"', help="Check this hierarchy of your own.")] = None,
     repair: Annotated[bool, Option("--repair", help="Find a smallest set of rows to give up.")] = False,
 ) -> Result:
-    """Say whether some ranking fits the data, and if not, why."""
-    return pyotlogic.check(analysis, repair=repair)
+    """Say whether some ranking, or yours, fits the data, and if not, why."""
+    return pyotlogic.check(analysis, ranking, repair=repair)

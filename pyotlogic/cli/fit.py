@@ -1,4 +1,3 @@
-import os
 from typing import Annotated
 
 from typer import Option
@@ -6,9 +5,6 @@ from typer import Option
 from pyotlogic.cli.shared import question
 from pyotlogic.learning.numeric.fitting import Fit, Model, fit
 from pyotlogic.model.analysis import Analysis
-
-# The matrices are small, and the threads of numpy and scipy would spend their time waiting for each other.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _NUMBERS = 'X|"A = X, ..."'
 

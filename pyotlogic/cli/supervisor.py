@@ -34,7 +34,7 @@ def supervise(work: Callable[[], int], time_limit: float | None) -> int:
             elapsed = time.monotonic() - started
             # The work gets one tick to stop by itself, with its own message.
             if not outcome and time_limit is not None and elapsed > time_limit + _TICK:
-                _stop("The time limit was reached before the answer was complete.", 3)
+                _stop(progress.OUT_OF_TIME, 3)
             if elapsed > _QUIET_SECONDS and sys.stderr.isatty():
                 _draw("" if outcome else _status(elapsed))
     except KeyboardInterrupt:
@@ -65,7 +65,7 @@ def _stop(message: str, status: int) -> NoReturn:
 
     writing.acquire(timeout=5)
     for child in active_children():
-        child.kill()
+        child.terminate()
     if sys.stderr.isatty():
         _draw("")
     print(message, file=sys.stderr, flush=True)

@@ -4,7 +4,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_type_hints
 
-from pydantic import BeforeValidator, Field, StrictBool, StrictInt, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, create_model, model_validator
 
 from pyotlogic.formats.toml_files import Section, Texts
 from pyotlogic.model.numeric_settings import NumericSettings
@@ -13,8 +13,17 @@ from pyotlogic.model.settings import Algorithm, BasisKind, ErrorDrivenSettings, 
 _Lower = BeforeValidator(lambda name: name.lower() if isinstance(name, str) else name)
 # One number stands for the range from it to itself.
 Range = Annotated[tuple[float, float], BeforeValidator(lambda given: given if isinstance(given, list) else [given] * 2)]
+
+
+def _is_share(limits: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= limits[0] <= limits[1] <= 1:
+        raise ValueError("a share runs from 0 to 1")
+    return limits
+
+
+Share = Annotated[Range, AfterValidator(_is_share)]
 # For some inputs, exactly the outputs that win.
-Mappings = Annotated[dict[str, Texts], Field(min_length=1)]
+Mappings = Annotated[dict[str, Annotated[Texts, Field(min_length=1)]], Field(min_length=1)]
 
 
 class _Running(Section):
@@ -123,8 +132,8 @@ class Languages(_Needing):
     kind: Literal["typology"]
     framework: Annotated[Framework, _Lower] = Framework.OT
     languages: StrictInt | None = None
-    includes: list[Mappings] = Field(default_factory=list)
-    excludes: list[Mappings] = Field(default_factory=list)
+    includes: list[Mappings] = Field(default_factory=list, min_length=1)
+    excludes: list[Mappings] = Field(default_factory=list, min_length=1)
 
 
 class Fitted(Claim):
@@ -132,6 +141,12 @@ class Fitted(Claim):
     model: Annotated[Literal["hg", "maxent"], _Lower] = "hg"
     holds: StrictBool = True
     weights: dict[str, Range] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _weights_exist(self) -> Self:
+        if self.weights and not self.holds:
+            raise ValueError("with holds = false there are no weights")
+        return self
 
 
 class OfLearning(_Needing):
@@ -141,15 +156,15 @@ class OfLearning(_Needing):
 
 class Runs(OfLearning):
     kind: Literal["learning"]
-    converge: Range | None = None
-    superset: Range | None = None
+    converge: Share | None = None
+    superset: Share | None = None
     # This `share` of the runs pass through these stages, in this order.
     stages: Texts | None = None
-    share: Range = (1, 1)
+    share: Share = (1, 1)
     # The mean trial at which the last of those stages begins.
     begins: Range | None = None
     strata: str | None = None
-    values: dict[str, Range] = Field(default_factory=dict)
+    values: dict[str, Range] = Field(default_factory=dict, min_length=1)
 
     @model_validator(mode="after")
     def _of_stages(self) -> Self:

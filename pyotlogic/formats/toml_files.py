@@ -42,7 +42,9 @@ def validated(schema: type[Schema], data: Mapping[str, Any], path: StrPath) -> S
         match fault["type"]:
             case "extra_forbidden":
                 key = place.pop()
-                cause = f'unknown key "{key}".{suggestion(key, sorted(_keys(schema.model_json_schema()) - {key}))}'
+                misplaced = " It belongs at the top of the file, above any [heading]." * (key in schema.model_fields)
+                known = sorted(_keys(schema.model_json_schema()) - {key})
+                cause = f'unknown key "{key}".{misplaced or suggestion(key, known)}'
             case "missing":
                 cause = f'the key "{fault["loc"][-1]}" is missing.'
             case "union_tag_not_found":
@@ -50,18 +52,21 @@ def validated(schema: type[Schema], data: Mapping[str, Any], path: StrPath) -> S
             case "union_tag_invalid":
                 kind, kinds = fault["ctx"]["tag"], re.findall(r"\w+", fault["ctx"]["expected_tags"])
                 cause = f'there is no kind "{kind}". The kinds are {", ".join(kinds)}.'
+            case "list_type" if isinstance(fault["input"], Mapping):
+                cause = f"write [[{place[-1]}]], with two brackets."
             case "tuple_type":
                 cause = "should be a list."
             case _:
                 cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "should").rstrip(".") + "."
-        raise InputError(f"{', '.join([str(path), *place])}: {cause}") from error
+        where = re.sub(r", #(?=\d)", " ", ", ".join(place))
+        raise InputError(f"{path}{', ' if where else ''}{where}: {cause}") from error
 
 
 def _place(data: Any, location: tuple[int | str, ...]) -> Iterator[str]:
     """The steps of a location that stand in the file; pydantic adds the names of its own branches."""
     for step in location:
         if isinstance(data, list) and isinstance(step, int):
-            yield f"number {step + 1}"
+            yield f"#{step + 1}"
         elif isinstance(data, Mapping) and step in data:
             yield str(step)
         else:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pyotlogic.learning.experiment import Learning, learn, settings_of
-from pyotlogic.learning.stages import Share, StageShare, Staging
+from pyotlogic.learning.experiment import Learning, learn, refuse_others, settings_of
+from pyotlogic.learning.histories import staging_of
+from pyotlogic.learning.stages import Share, StageShare
 from pyotlogic.logic.consistency import parses_of
 from pyotlogic.logic.restrictiveness import has_rich_base, language_of, stricter
 from pyotlogic.logic.verdict import kinds
@@ -80,13 +81,12 @@ def compare(
         "jobs": jobs,
         "scheduler": scheduler,
     }
-    # A setting that no learner takes goes to the first, which refuses it.
-    stray = settings.keys() - {key for learner in chosen for key in settings_of(learner)}
+    refuse_others((key for key, value in settings.items() if value is not None), chosen)
     learnings = []
     for learner in chosen:
-        own = {key: value for key, value in settings.items() if key in stray or key in settings_of(learner)}
+        own = {key: value for key, value in settings.items() if key in settings_of(learner)}
         learnings.append(learn(analysis, learner, runs=runs, stages=True, **running, **own))
-    staging = Staging(learnings[0].analysis, [run for learning in learnings for run in learning.runs])
+    staging = staging_of(learnings)
     summaries = (
         Summary(learning, converged_share(learning), superset_share(learning), staging.shares(learning.runs))
         for learning in learnings
@@ -105,8 +105,6 @@ def superset_share(learning: Learning) -> Share | None:
     is_superset = cache(lambda language: stricter(analysis, language) is not None)
     count = 0
     for run in track(learning.runs, "Checking the final grammars", len(learning.runs)):
-        winners = (
-            run.stages[-1].winners if run.stages and not run.stages_cut else analysis.winners(run.grammar)
-        )
+        winners = run.stages[-1].winners if run.stages and not run.stages_cut else analysis.winners(run.grammar)
         count += is_superset(tuple(sorted(language_of(winners))))
     return Share(count, len(learning.runs))

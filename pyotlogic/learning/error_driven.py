@@ -9,7 +9,7 @@ from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.learning.cycles import Change, Cycle, Ending, ErrorDrivenRun, Reparse, Revision
-from pyotlogic.learning.memory import Error, rows_of
+from pyotlogic.learning.memory import Error, stored_rows
 from pyotlogic.learning.runs import Stage
 from pyotlogic.learning.theories import Form, Theory
 from pyotlogic.model.ercs import ERC
@@ -42,7 +42,7 @@ class ErrorDrivenLearner(ABC):
     def support(self) -> tuple[ERC, ...]:
         """The stored rows, under their present parses."""
         given = self._theory.fixed[len(self.analysis.assumed) :]
-        return (*given, *rows_of(self.analysis, self._errors))
+        return (*given, *stored_rows(self.analysis, self._errors))
 
     @property
     def converged(self) -> bool:
@@ -135,8 +135,13 @@ class ErrorDrivenLearner(ABC):
                 self._reparse(last or self.grammar, reparsed)
             if grammar := theory.build(self._errors):
                 return grammar
-        self._stopped = Ending.CONFLICT if repaired is None else Ending.MISPARSED
-        self._obstacle = theory.conflict(self._errors, any_parse=repaired is None)
+        if repaired is None and (tied := theory.repair(self._errors, tied=True)) is not None:
+            self._stopped = Ending.TIES
+            rows = stored_rows(self.analysis, tied)
+            self._obstacle = tuple(row for row in rows if row.is_tie)
+        else:
+            self._stopped = Ending.CONFLICT if repaired is None else Ending.MISPARSED
+            self._obstacle = theory.conflict(self._errors, any_parse=repaired is None)
         return None
 
     def _store(self, errors: list[Error], reparsed: list[Reparse], kind: str) -> bool:
@@ -184,5 +189,5 @@ class ErrorDrivenLearner(ABC):
             initial=self._initial,
             support=self.support,
             revisions=tuple(self.revisions),
-            obstacle=self._behaviour.ties if ending is Ending.TIES else self._obstacle,
+            obstacle=self._behaviour.ties if ending is Ending.TIES and not self._stopped else self._obstacle,
         )

@@ -1,6 +1,6 @@
 """Running a learner, once or many times."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from random import Random
@@ -24,6 +24,10 @@ from pyotlogic.model.results import Answer
 from pyotlogic.model.settings import Algorithm, ErrorDrivenSettings, Learner, Order, one_of
 
 MOST_RUNS = 1_000_000
+_ELSEWHERE = dict.fromkeys(("plot", "csv", "support"), " Files are written by save_learning.") | {
+    "stages": " Stages are always followed here; name them with load(..., stages=...).",
+    "learner": " Give a list of learners.",
+}
 _CLASSES: dict[Learner, type[ErrorDrivenLearner]] = {
     Learner.ESL: ErrorSelectiveLearner,
     Learner.ESL_HG: ErrorSelectiveLearner,
@@ -132,6 +136,16 @@ def settings_of(learner: Learner) -> list[str]:
     return [*(setting.name for setting in fields(ErrorDrivenSettings)), "support"]
 
 
+def refuse_others(keys: Iterable[str], learners: Sequence[Learner]) -> None:
+    """Refuse a setting that none of these learners takes."""
+    known = [key for learner in learners for key in settings_of(learner)]
+    for key in sorted(set(keys).difference(known)):
+        if takers := [other for other in Learner if key in settings_of(other)]:
+            raise InputError(f"{key} is a setting of {', '.join(takers)}, and not of {', '.join(learners)}.")
+        hint = _ELSEWHERE.get(key.removeprefix("stages_").removeprefix("save_")) or suggestion(key, known)
+        raise InputError(f'There is no setting "{key}".{hint}')
+
+
 def _set(options: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 
@@ -141,10 +155,7 @@ def _prepared(
 ) -> tuple[Analysis, ErrorDrivenSettings | NumericSettings, Analysis | None]:
     """The data as tableaux, the learner's settings, and the Support that it starts from."""
     known, given = settings_of(learner), _set({**settings, "support": support})
-    for key in sorted(given.keys() - known):
-        if takers := [other for other in Learner if key in settings_of(other)]:
-            raise InputError(f"{key} is a setting of {', '.join(takers)}, and the learner is {learner}.")
-        raise InputError(f'There is no setting "{key}".{suggestion(key, known)}')
+    refuse_others(given, [learner])
     chosen = {key: value for key, value in analysis.learner.items() if key in known} | given
     if "schedule" in given and "plasticity" not in given:
         chosen.pop("plasticity", None)
@@ -154,7 +165,9 @@ def _prepared(
         analysis = as_tableaux(analysis)
     analysis.require_observed("learning")
     if learner.is_numeric:
-        return analysis, NumericSettings(**chosen), None
+        from pyotlogic.learning.numeric.starting import filled_in
+
+        return analysis, filled_in(analysis, learner, NumericSettings(**chosen)), None
     saved = chosen.pop("support", None)
     if saved is not None and not isinstance(saved, Analysis):
         saved = read(saved)

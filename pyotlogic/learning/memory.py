@@ -22,15 +22,14 @@ class Error:
 
     def rows(self, analysis: Analysis) -> list[ERC]:
         tableau = analysis.tableaux[self.tableau]
-        return [
-            tableau.erc(tableau.candidates[self.winner], tableau.candidates[loser]) for loser in self.losers
-        ]
+        return [tableau.erc(tableau.candidates[self.winner], tableau.candidates[loser]) for loser in self.losers]
 
-    def parses(self, analysis: Analysis) -> int:
-        """The parses of the observed form that tie with none of the losers."""
+    def parses(self, analysis: Analysis, *, tied: bool = False) -> int:
+        """The parses of the observed form. Unless `tied`, none that ties with a loser which is never observed."""
         tableau = analysis.tableaux[self.tableau]
         candidates = tableau.candidates
-        losing = [candidates[loser].violations for loser in self.losers]
+        losers = (candidates[loser] for loser in self.losers)
+        losing = [loser.violations for loser in losers if not (tied or loser.output in tableau.observed)]
         fellows = members(tableau.parses[candidates[self.winner].output])
         return bitset(parse for parse in fellows if candidates[parse].violations not in losing)
 
@@ -45,12 +44,10 @@ class Error:
         rivals = parser(tableau, tableau.parses[tableau.candidates[self.losers[0]].output])
         rival = next(members(rivals))
         tied = tableau.candidates[rival].violations == tableau.candidates[winner].violations
-        return Error(
-            self.tableau, winner, self.losers + (() if tied or rivals & bitset(self.losers) else (rival,))
-        )
+        return Error(self.tableau, winner, self.losers + (() if tied or rivals & bitset(self.losers) else (rival,)))
 
 
-def rows_of(analysis: Analysis, errors: Iterable[Error]) -> list[ERC]:
+def stored_rows(analysis: Analysis, errors: Iterable[Error]) -> list[ERC]:
     return list(dict.fromkeys(row for error in errors for row in error.rows(analysis)))
 
 

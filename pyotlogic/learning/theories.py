@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from pyotlogic.learning.memory import Error, Parser, rows_of
+from pyotlogic.learning.memory import Error, Parser, stored_rows
 from pyotlogic.logic.consistency import choose
 from pyotlogic.logic.prover import Prover
 from pyotlogic.logic.strata import Path, Stratifier
 from pyotlogic.logic.support import Option, Support
 from pyotlogic.model.analysis import Analysis, Winners
-from pyotlogic.model.bitsets import members
+from pyotlogic.model.bitsets import members, union
 from pyotlogic.model.ercs import ERC
-from pyotlogic.model.evaluation import optimal, refinements
+from pyotlogic.model.evaluation import Strata, optimal, refinement, refinements
 from pyotlogic.model.grammars import Grammar, Hierarchy
 from pyotlogic.model.settings import Algorithm
-from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import check_time
 
 # A tableau's number and an overt form.
@@ -53,14 +52,15 @@ class Theory(ABC):
         """The grammar that the bias makes of a Support; None if it is inconsistent."""
 
     @abstractmethod
-    def select(
-        self, errors: Sequence[Error], potential_best: Sequence[Error]
-    ) -> tuple[Error, Grammar | None]:
+    def select(self, errors: Sequence[Error], potential_best: Sequence[Error]) -> tuple[Error, Grammar | None]:
         """Step Two of ESL: the error to keep, and the grammar that was built on the way."""
 
     @abstractmethod
-    def repair(self, errors: Sequence[Error]) -> list[Error] | None:
-        """The errors with as few winners reparsed as will make them consistent; None if no parses do."""
+    def repair(self, errors: Sequence[Error], *, tied: bool = False) -> list[Error] | None:
+        """The errors with as few winners reparsed as will make them consistent; None if no parses do.
+
+        With `tied`, a winner may take a parse that ties with a loser.
+        """
 
     @abstractmethod
     def conflict(self, errors: Sequence[Error], *, any_parse: bool) -> tuple[ERC, ...]:
@@ -93,10 +93,11 @@ class Theory(ABC):
         for winners, parser in outcomes:
             for loser in members(winners & ~parses):
                 error = Error(number, next(members(parses)), (loser,))
-                untied = error.parses(self.analysis)
-                if untied != parses and tableau.candidates[loser].output in tableau.observed:
+                rival = tableau.candidates[loser]
+                # Two observed forms may win together.
+                if rival.output in tableau.observed and winners & parses:
                     continue
-                if untied:
+                if untied := error.parses(self.analysis):
                     return replace(error, winner=next(members(parser(tableau, untied))))
                 ties += error.rows(self.analysis)
         return None
@@ -116,28 +117,20 @@ class Ranking(Theory):
     def build(self, errors: Sequence[Error]) -> Hierarchy | None:
         return self._stratified(self._marks(errors), ())
 
-    def select(
-        self, errors: Sequence[Error], potential_best: Sequence[Error]
-    ) -> tuple[Error, Hierarchy | None]:
+    def select(self, errors: Sequence[Error], potential_best: Sequence[Error]) -> tuple[Error, Hierarchy | None]:
         if len(potential_best) == 1:
             return potential_best[0], self.build([*errors, *potential_best])
         rows = [error.rows(self.analysis)[0] for error in potential_best]
-        resolving = 0
-        for row in rows:
-            resolving |= row.w
+        resolving = union(row.w for row in rows)
         top = self._descent(self._marks([*errors, *potential_best]), resolving)
         last = top[-1].constraints if top else 0
-        kept = next(
-            (e for e, row in zip(potential_best, rows, strict=True) if row.w & last), potential_best[0]
-        )
+        kept = next((e for e, row in zip(potential_best, rows, strict=True) if row.w & last), potential_best[0])
         return kept, self._stratified(self._marks([*errors, kept]), top)
 
-    def repair(self, errors: Sequence[Error]) -> list[Error] | None:
-        support = self._over_parses(errors)
+    def repair(self, errors: Sequence[Error], *, tied: bool = False) -> list[Error] | None:
+        support = self._over_parses(errors, tied)
         pairs = zip(errors, support.choices, strict=True)
-        current = {
-            option for error, choice in pairs for option in choice if option.winners >> error.winner & 1
-        }
+        current = {option for error, choice in pairs for option in choice if option.winners >> error.winner & 1}
         chosen = choose(self.analysis, support, current)
         if chosen is None:
             return None
@@ -145,24 +138,24 @@ class Ranking(Theory):
 
     def conflict(self, errors: Sequence[Error], *, any_parse: bool) -> tuple[ERC, ...]:
         support = (
-            self._over_parses(errors)
+            self._over_parses(errors, tied=True)
             if any_parse
-            else Support((*rows_of(self.analysis, errors), *self.fixed))
+            else Support((*stored_rows(self.analysis, errors), *self.fixed))
         )
         return Prover(self.analysis.names, support).conflict()
 
     def parser(self, grammar: Hierarchy) -> Parser:
-        return _refinement(self.analysis.columns(grammar), ())
+        return _parser(self.analysis.columns(grammar), ())
 
     def outcomes(self, grammar: Hierarchy) -> Iterator[list[tuple[int, Parser]]]:
         strata = self.analysis.columns(grammar)
         for tableau in self.analysis.tableaux:
             # The first outcome is that of the column order itself.
             found = enumerate(refinements(tableau, strata))
-            yield [(winners, _refinement(strata, deciding if n else ())) for n, (winners, deciding) in found]
+            yield [(winners, _parser(strata, deciding if n else ())) for n, (winners, deciding) in found]
 
     def _marks(self, errors: Sequence[Error]) -> tuple[tuple[int, int], ...]:
-        return tuple(sorted({(row.w, row.l) for row in (*rows_of(self.analysis, errors), *self.fixed)}))
+        return tuple(sorted({(row.w, row.l) for row in (*stored_rows(self.analysis, errors), *self.fixed)}))
 
     def _stratifier(self, marks: Iterable[tuple[int, int]]) -> Stratifier:
         return Stratifier(self.analysis, [ERC(w, l, len(self.analysis.names)) for w, l in marks], self._bias)
@@ -180,25 +173,17 @@ class Ranking(Theory):
         hierarchy = self.analysis.hierarchy(s.constraints for s in (*top, *self._stratifier(marks).path(top)))
         return hierarchy if len(hierarchy.ranking) == len(self.analysis.names) else None
 
-    def _over_parses(self, errors: Sequence[Error]) -> Support:
+    def _over_parses(self, errors: Sequence[Error], tied: bool) -> Support:
         analysis = self.analysis
         choices = (
             tuple(
-                Option(
-                    analysis.tableaux[e.tableau], 1 << parse, tuple(replace(e, winner=parse).rows(analysis))
-                )
-                for parse in members(e.parses(analysis))
+                Option(analysis.tableaux[e.tableau], 1 << parse, tuple(replace(e, winner=parse).rows(analysis)))
+                for parse in members(e.parses(analysis, tied=tied))
             )
             for e in errors
         )
         return Support(self.fixed, tuple(choices))
 
 
-def _refinement(strata: Sequence[Sequence[int]], first: Sequence[int]) -> Parser:
-    """The total ranking that puts `first` at the head of their strata, and keeps the rest in column order."""
-
-    def parser(tableau: Tableau, among: int) -> int:
-        ranking = (c for stratum in strata for c in (*(c for c in first if c in stratum), *stratum))
-        return optimal(tableau, ranking, among)
-
-    return parser
+def _parser(strata: Strata, first: Sequence[int]) -> Parser:
+    return lambda tableau, among: optimal(tableau, refinement(strata, first), among)

@@ -8,7 +8,7 @@ from operator import mul, sub
 
 from pyotlogic.learning.memory import Error, Parser
 from pyotlogic.learning.theories import Theory
-from pyotlogic.logic.linear import Programme, erc_differences, infeasible_rows
+from pyotlogic.logic.linear import Programme, erc_differences, infeasible_rows, restrictive_bias
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
@@ -16,17 +16,11 @@ from pyotlogic.model.evaluation import everyone, weighted_winners
 from pyotlogic.model.grammars import Weights
 from pyotlogic.progress import track
 
-_MARKEDNESS_FLOOR = 100
-
 
 class Weighting(Theory):
-    """The bias: markedness has a floor, and faithfulness costs more for each special case that it has."""
-
     def __init__(self, analysis: Analysis, fixed: Sequence[ERC]) -> None:
         super().__init__(analysis, fixed)
-        columns = range(len(analysis.names))
-        self._floors = [0 if analysis.faithfulness >> c & 1 else _MARKEDNESS_FLOOR for c in columns]
-        self._costs = [1 + sum(general == c for _, general in analysis.specific) for c in columns]
+        self._floors, self._costs = restrictive_bias(analysis)
         self._programme = Programme(self._floors, self._costs)
 
     def blank(self) -> Weights:
@@ -36,19 +30,17 @@ class Weighting(Theory):
         weights = self._programme.solve([difference for difference, _, _ in self._inequalities(errors)])
         return None if weights is None else Weights(dict(zip(self.analysis.names, weights, strict=True)))
 
-    def select(
-        self, errors: Sequence[Error], potential_best: Sequence[Error]
-    ) -> tuple[Error, Weights | None]:
+    def select(self, errors: Sequence[Error], potential_best: Sequence[Error]) -> tuple[Error, Weights | None]:
         def cost(built: tuple[Error, Weights | None]) -> float:
             return inf if built[1] is None else round(sum(map(mul, self._costs, built[1].values.values())), 6)
 
         return min(((error, self.build([*errors, error])) for error in potential_best), key=cost)
 
-    def repair(self, errors: Sequence[Error]) -> list[Error] | None:
-        return next((list(tried) for tried, conflict in self._search(errors) if not conflict), None)
+    def repair(self, errors: Sequence[Error], *, tied: bool = False) -> list[Error] | None:
+        return next((list(tried) for tried, conflict in self._search(errors, tied) if not conflict), None)
 
     def conflict(self, errors: Sequence[Error], *, any_parse: bool) -> tuple[ERC, ...]:
-        search = self._search(errors)
+        search = self._search(errors, tied=True)
         conflicts = [conflict for _, conflict in search] if any_parse else [next(search)[1]]
         return tuple(dict.fromkeys(row for conflict in conflicts for row in conflict))
 
@@ -67,10 +59,10 @@ class Weighting(Theory):
             candidates = self.analysis.tableaux[error.tableau].candidates
             for loser, row in zip(error.losers, error.rows(self.analysis), strict=True):
                 difference = list(map(sub, candidates[loser].violations, candidates[error.winner].violations))
-                found.append((difference, row, number))
+                found += [] if row.is_tie else [(difference, row, number)]
         return found + [(difference, row, None) for row in self.fixed for difference in erc_differences(row)]
 
-    def _search(self, errors: Sequence[Error]) -> Iterator[tuple[tuple[Error, ...], list[ERC]]]:
+    def _search(self, errors: Sequence[Error], tied: bool) -> Iterator[tuple[tuple[Error, ...], list[ERC]]]:
         """Choices of parses with their conflicts, nearest first. Some winner of a conflict has to change."""
         pending = deque([(tuple(errors), frozenset[int]())])
         seen = set()
@@ -80,7 +72,7 @@ class Weighting(Theory):
             yield tried, [row for _, row, _ in blamed]
             for number in sorted({number for _, _, number in blamed if number is not None} - changed):
                 error = tried[number]
-                for parse in members(error.parses(self.analysis) & ~(1 << error.winner)):
+                for parse in members(error.parses(self.analysis, tied=tied) & ~(1 << error.winner)):
                     other = (*tried[:number], replace(error, winner=parse), *tried[number + 1 :])
                     if other not in seen:
                         seen.add(other)

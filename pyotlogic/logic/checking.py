@@ -1,6 +1,7 @@
 """Is there a ranking that fits, and if not, what must go?"""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,10 @@ from pyotlogic.logic.facts import facts, numbered_rows, support_facts
 from pyotlogic.logic.support import Support, parse_choices, support_of
 from pyotlogic.logic.verdict import Verdict
 from pyotlogic.model.analysis import Analysis
+from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC, distinct
+from pyotlogic.model.evaluation import optimal, refinement, refinements
+from pyotlogic.model.grammars import Hierarchy
 from pyotlogic.solver import Program
 
 
@@ -18,25 +22,57 @@ class Check(Verdict):
     # A smallest set of rows to give up; None if it was not asked for.
     repair: tuple[ERC, ...] | None
 
+    # The hierarchy to check, if one was given, and the rows whose losers it can pick.
+    hierarchy: Hierarchy | None
+    lost: tuple[ERC, ...]
+
+    @property
+    def unsatisfied(self) -> tuple[ERC, ...]:
+        return tuple(row for row in self.lost if not row.is_tie)
+
+    @property
+    def ties(self) -> tuple[ERC, ...]:
+        # The given hierarchy may pick a parse that ties, where another would not.
+        return tuple(row for row in self.lost if row.is_tie) or super().ties
+
     def __bool__(self) -> bool:
-        return self.consistent and not self.ties
+        return self.consistent and not self.ties and not self.unsatisfied
 
     def particulars(self) -> dict[str, Any]:
-        return {"repair": self.repair} | ({"parses": self.parses} if self.parses else {})
+        found: dict[str, Any] = {"repair": self.repair} | ({"parses": self.parses} if self.parses else {})
+        return found | ({"fits": not self.unsatisfied, "unsatisfied": self.unsatisfied} if self.hierarchy else {})
 
 
-def check(analysis: Analysis, *, repair: bool = False) -> Check:
+def check(
+    analysis: Analysis, ranking: str | Hierarchy | Sequence[str | Sequence[str]] | None = None, *, repair: bool = False
+) -> Check:
     """Whether some ranking makes every observed form win, and tells it from every loser.
 
-    With `repair`, also find a smallest set of rows to give up. Assumed rankings are given up only
-    where they contradict one another.
+    Given a `ranking`, whether every refinement of that hierarchy does. With `repair`, also find a smallest set
+    of rows to give up. Assumed rankings are given up only where they contradict one another.
 
     >>> from pyotlogic import example
     >>> check(example("bad")).consistent
     True
     """
+    hierarchy = None if ranking is None else analysis.notation.hierarchy(ranking)
+    lost = (*_errors(analysis, hierarchy), *analysis.broken(hierarchy)) if hierarchy else ()
     consistent = parses_of(analysis) is not None
-    return Check(analysis, None if not repair else () if consistent else _smallest_repair(analysis))
+    given_up = None if not repair else () if consistent else _smallest_repair(analysis)
+    return Check(analysis, given_up, hierarchy, lost)
+
+
+def _errors(analysis: Analysis, hierarchy: Hierarchy) -> Iterator[ERC]:
+    """A row for each candidate that some refinement picks instead of an observed form, or beside it."""
+    strata = analysis.columns(hierarchy)
+    for tableau in analysis.tableaux:
+        for winners, deciding in refinements(tableau, strata) if tableau.observed else ():
+            for parses in (tableau.parses[form] for form in tableau.observed):
+                own = winners & parses or optimal(tableau, refinement(strata, deciding), parses)
+                winner = tableau.candidates[next(members(own))]
+                losers = (tableau.candidates[loser] for loser in members(winners))
+                for loser in (c for c in losers if not (own & winners and c.output in tableau.observed)):
+                    yield tableau.erc(winner, loser)
 
 
 def _smallest_repair(analysis: Analysis) -> tuple[ERC, ...]:

@@ -168,15 +168,25 @@ def typology(
     own = None if rules is None else read_rules(analysis, rules)
     choices = tuple(map(contest, track(analysis.tableaux, "Finding contenders", len(analysis.tableaux))))
     regions = Regions(analysis, Support(analysis.assumed, choices), own)
-    ranked = (Language(chosen, analysis, regions) for chosen in regions.settlements())
-    source = ranked if framework is Framework.OT else _weighted(analysis, ranked)
     found: list[Language] = []
+    source: Iterator[Language] | None = None
 
     def language(number: int) -> Language | None:
-        found.extend(islice(source, max(number + 1 - len(found), 0)))
+        nonlocal source
+        # A stream that an error or an interrupt has ended must not pass for complete, so it starts again.
+        stream, source = source or islice(_languages(analysis, regions, framework), len(found), None), None
+        found.extend(islice(stream, max(number + 1 - len(found), 0)))
+        source = stream
         return found[number] if number < len(found) else None
 
+    # Mistakes in the rules should surface here, not when the result is printed.
+    language(0)
     return Typology(analysis, framework, language, limit, basis, t_order)
+
+
+def _languages(analysis: Analysis, regions: Regions, framework: Framework) -> Iterator[Language]:
+    ranked = (Language(chosen, analysis, regions) for chosen in regions.settlements())
+    return ranked if framework is Framework.OT else _weighted(analysis, ranked)
 
 
 def _weighted(analysis: Analysis, ranked: Iterator[Language]) -> Iterator[Language]:

@@ -14,6 +14,8 @@ from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Hierarchy
 from pyotlogic.model.settings import Algorithm, one_of
 
+ONE_PARSE = "The algorithm's hierarchy rests on one choice of parses, which rank shows; others may fit too."
+
 
 @dataclass(frozen=True)
 class Step:

@@ -26,6 +26,7 @@ _STEPS_PER_ROW = 20
 # The pairwise order enumerates many times faster than the fixpoint, but grounds in cubic time.
 _ORDER_UP_TO = 50
 _REMEMBERED = 4096
+_PROJECTED = ("--project=project", "--heuristic=Domain")
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,7 @@ class Region:
     @cached_property
     def _space(self) -> RankingSpace:
         names = self.analysis.names
-        return RankingSpace(
-            names, skeletal(self.analysis, self.rows) if len(names) >= _BASIS_FROM else self.rows
-        )
+        return RankingSpace(names, skeletal(self.analysis, self.rows) if len(names) >= _BASIS_FROM else self.rows)
 
     def count(self, patience: float = inf) -> int | None:
         if len(self.analysis.names) >= _BASIS_FROM and len(self.rows) * _STEPS_PER_ROW > patience:
@@ -80,24 +79,25 @@ class Regions:
 
     def __iter__(self) -> Iterator[Region | OneRanking]:
         if self._rules:
-            return self.within([])
+            # A program of its own: one that has been solved before gives its answers in another order.
+            return self._passing(self._watching(), [])
         return (region for chosen in self.settlements() for region in self.within(chosen))
 
     def within(self, chosen: Sequence[Option]) -> Iterator[Region | OneRanking]:
         """The regions where these options win. Without rules, they must be a settlement."""
-        support, size = self._support, len(self._analysis.names)
         if not self._rules:
-            yield Region(self._analysis, self._strongest(chosen))
-            return
-        program, literals = self._watching
-        for atoms in program.answers([literals[option] for option in chosen]):
+            return iter([Region(self._analysis, self._strongest(chosen))])
+        program, literals = self._watching_options
+        return self._passing(program, [literals[option] for option in chosen])
+
+    def _passing(self, program: Program, assumptions: Sequence[int]) -> Iterator[Region | OneRanking]:
+        names = self._analysis.names
+        for atoms in program.answers(assumptions):
             if "rank" in atoms:
-                yield OneRanking(tuple(self._analysis.names[c] for _, c, _ in sorted(atoms["rank"])))
+                yield OneRanking(tuple(names[c] for _, c, _ in sorted(atoms["rank"])))
             else:
-                order = [ERC(1 << higher, 1 << lower, size) for higher, lower in atoms["order"]]
-                yield Region(
-                    self._analysis, self._strongest(chosen_options(support, atoms)) + essential(order)
-                )
+                order = essential(ERC(1 << higher, 1 << lower, len(names)) for higher, lower in atoms["order"])
+                yield Region(self._analysis, self._strongest(chosen_options(self._support, atoms)) + order)
 
     def program(self, shown: str) -> Program:
         """`asp/rankings.lp` with the user's rules, and facts that say what to show."""
@@ -106,13 +106,9 @@ class Regions:
         if rules:
             text += facts("uses", sorted(rules.predicates))
             options = enumerate(self._support.options)
-            text += facts(
-                "maps", ((n, quoted(o.tableau.input), quoted(f)) for n, o in options for f in o.outputs)
-            )
+            text += facts("maps", ((n, quoted(o.tableau.input), quoted(f)) for n, o in options for f in o.outputs))
         try:
-            return Program(
-                "rankings", text, ["--project=project", "--heuristic=Domain"], rules.program if rules else ""
-            )
+            return Program("rankings", text, _PROJECTED, rules.program if rules else "")
         except RulesError as error:
             raise rules.complaint(str(error)) if rules else error from None
 
@@ -141,14 +137,14 @@ class Regions:
     def _facts(self) -> str:
         return support_facts(self._analysis.names, self._support)
 
-    @cached_property
-    def _watching(self) -> tuple[Program, dict[Option, int]]:
+    def _watching(self) -> Program:
         assert self._rules is not None
-        size = len(self._analysis.names)
-        everything = len(self._rules.watched) == size * (size - 1)
-        program = self.program(
-            "whole_rankings.\n" if everything else facts("watched", sorted(self._rules.watched))
+        size, watched = len(self._analysis.names), self._rules.watched
+        return self.program(
+            "whole_rankings.\n" if len(watched) == size * (size - 1) else facts("watched", sorted(watched))
         )
-        return program, {
-            self._support.options[n]: literal for n, literal in program.literals("chosen").items()
-        }
+
+    @cached_property
+    def _watching_options(self) -> tuple[Program, dict[Option, int]]:
+        program = self._watching()
+        return program, {self._support.options[n]: literal for n, literal in program.literals("chosen").items()}

@@ -16,6 +16,7 @@ from pyotlogic.logic.support import Support, contest, per_analysis, support_of
 from pyotlogic.logic.verdict import Verdict, kinds
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
+from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
 from pyotlogic.model.settings import Algorithm, one_of
 from pyotlogic.model.tableaux import Tableau
@@ -48,6 +49,8 @@ class Superset(Verdict):
     sources: Mapping[str, tuple[str, ...]]
     # Each input whose observed forms are not just what the grammar picks, with what it picks.
     misfits: tuple[tuple[str, tuple[str, ...]], ...]
+    # The given and the assumed rows that the grammar does not ensure.
+    unsatisfied: tuple[ERC, ...]
     stricter: Witness | None
     minimal: tuple[Witness, ...] | None
 
@@ -60,8 +63,13 @@ class Superset(Verdict):
     def overgenerated(self) -> tuple[str, ...]:
         return tuple(self.sources)
 
+    @property
+    def fits(self) -> bool:
+        """Whether the grammar itself agrees with the data and the assumed rankings."""
+        return self.grammar is not None and not (self.misfits or self.unsatisfied)
+
     def __bool__(self) -> bool:
-        return self.superset is False and not self.misfits
+        return self.superset is False and self.fits
 
     def particulars(self) -> dict[str, Any]:
         found: dict[str, Any] = {
@@ -70,12 +78,15 @@ class Superset(Verdict):
             "language": self.language,
             "overgenerated": self.overgenerated,
             "sources": self.sources,
-            "fits": self.grammar is not None and not self.misfits,
+            "fits": self.fits,
             "misfits": [{"input": input, "winners": winners} for input, winners in self.misfits],
+            "unsatisfied": self.unsatisfied,
             "stricter": self.stricter,
         }
         found |= {} if self.minimal is None else {"minimal": self.minimal}
-        return found | ({"algorithm": self.algorithm, **kinds(self.analysis)} if self.algorithm else {})
+        return found | (
+            {"algorithm": self.algorithm, "parses": self.parses, **kinds(self.analysis)} if self.algorithm else {}
+        )
 
 
 def superset(
@@ -112,12 +123,11 @@ def superset(
                 sources[output] = (*sources.get(output, ()), tableau.input)
         if grammar and tableau.observed and set(outputs) != set(tableau.observed):
             misfits.append((tableau.input, outputs))
-    if grammar:
-        misfits += [(row.input, (row.loser,)) for row in analysis.ercs if not analysis.satisfies(grammar, row)]
     language = language_of(winners)
     every = tuple(track(_search(analysis).minimal(analysis), "Minimal languages")) if minimal else None
     found = stricter(analysis, language)
-    return Superset(analysis, grammar, builder, language, sources, tuple(misfits), found, every)
+    broken = analysis.broken(grammar) if grammar else ()
+    return Superset(analysis, grammar, builder, language, sources, tuple(misfits), broken, found, every)
 
 
 def observed_forms(analysis: Analysis) -> set[str]:

@@ -5,14 +5,14 @@ A misspelt name would match nothing and so give a wrong answer without a word. E
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from pyotlogic.errors import InputError, suggestion
 from pyotlogic.files import StrPath
 from pyotlogic.formats.asp_facts import quoted
-from pyotlogic.formats.text import read_text
+from pyotlogic.formats.text import placed, read_text
 from pyotlogic.model.analysis import Analysis
 
 # The sort of each argument of the vocabulary.
@@ -44,9 +44,7 @@ class UserRules:
         """clingo's message, about the user's file and in the user's words."""
         text = re.sub(rf"\b(?:{_OWN}|is_(?={'|'.join(_VOCABULARY)}))", "", message)
         text = re.sub(r"<block>:(\d+):[\d:-]+ (?:error|info|note):", r"line \1:", " ".join(text.split()))
-        text = text.replace("atom does not occur in any rule head", "unknown predicate").replace(
-            "[#inc_base];", ""
-        )
+        text = text.replace("atom does not occur in any rule head", "unknown predicate").replace("[#inc_base];", "")
         return InputError(f"{self.path}, {text}")
 
 
@@ -81,14 +79,16 @@ def read_rules(analysis: Analysis, path: StrPath) -> UserRules:
             sorts = zip(_VOCABULARY[predicate], arguments, strict=True)
             names = [_name(argument, sort, spelled.get(sort), uses, place) for sort, argument in sorts]
             watched.update(_pairs(analysis, predicate, names))
+            if predicate == "wins" and None not in names:
+                with placed(place):
+                    analysis.pattern({str(names[0]): str(names[1])})
+        _refuse_unquoted(statement, anything.values())
     return UserRules(str(path), "".join(program), frozenset(watched), frozenset(predicates))
 
 
 def _check_token(token: str, place: str, names: dict[str, str]) -> None:
     if token in (":~", "@") or (token.startswith("#") and token not in _DIRECTIVES):
-        raise InputError(
-            f'{place}: "{token}" is not allowed. The rules may only define terms and rule rankings out.'
-        )
+        raise InputError(f'{place}: "{token}" is not allowed. The rules may only define terms and rule rankings out.')
     if token.startswith('"'):
         if len(token) > 1 and token not in names:
             hint = suggestion(token[1:-1], names.values())
@@ -97,6 +97,17 @@ def _check_token(token: str, place: str, names: dict[str, str]) -> None:
         raise InputError(f'{place}: "{token}" cannot stand outside straight double quotes.')
     elif token.isdigit() and len(token) > 9:
         raise InputError(f"{place}: {token[:20]} is too large a number for clingo.")
+
+
+def _refuse_unquoted(statement: Sequence[tuple[str, str]], names: Iterable[str]) -> None:
+    """In `top(onset)`, the argument could reach the vocabulary through a variable, and match nothing."""
+    depth = 0
+    for (token, place), (following, _) in pairwise(statement):
+        depth += (token == "(") - (token == ")")
+        if depth and following != "(" and _is_constant(token):
+            for name in names:
+                if name.casefold() == token.casefold():
+                    raise InputError(f'{place}: a name goes in double quotes: "{name}".')
 
 
 def _is_constant(token: str) -> bool:
@@ -130,9 +141,7 @@ def _atoms(statement: Sequence[tuple[str, str]]) -> Iterator[tuple[str, list[lis
         yield predicate, arguments, place
 
 
-def _name(
-    argument: list[str], sort: str, names: dict[str, str] | None, uses: Counter[str], place: str
-) -> str | None:
+def _name(argument: list[str], sort: str, names: dict[str, str] | None, uses: Counter[str], place: str) -> str | None:
     """The name that an argument spells, or None if it may stand for any."""
     if names is None or len(argument) != 1:
         return None

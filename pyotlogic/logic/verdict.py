@@ -13,6 +13,8 @@ from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.results import Answer
 
+NO_DATA = "No winner is marked, by ☞ or a frequency above 0, so the tableaux do not restrict the ranking."
+
 
 @per_analysis
 def _ties(analysis: Analysis) -> tuple[ERC, ...]:

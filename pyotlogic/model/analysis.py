@@ -60,6 +60,11 @@ class Analysis:
     def names(self) -> tuple[str, ...]:
         return tuple(constraint.name for constraint in self.constraints)
 
+    @property
+    def has_data(self) -> bool:
+        """Whether there are rows or observed forms."""
+        return bool(self.ercs) or any(tableau.observed for tableau in self.tableaux)
+
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.constraints)
@@ -117,13 +122,21 @@ class Analysis:
         """For each tableau, the overt forms that a grammar picks. Text is read as a hierarchy."""
         return self.outputs(self.winning(self.notation.hierarchy(grammar) if isinstance(grammar, str) else grammar))
 
-    def satisfies(self, grammar: Grammar, row: ERC) -> bool:
-        """Whether the grammar never picks a row's loser over its winner."""
+    def broken(self, grammar: Grammar) -> tuple[ERC, ...]:
+        """The given and the assumed rows that a grammar does not ensure."""
         if isinstance(grammar, Hierarchy):
-            strata = (bitset(stratum) for stratum in self.columns(grammar))
-            return not row.l & next((stratum for stratum in strata if stratum & (row.w | row.l)), 0)
-        w, l = (sum(grammar.values[name] for name in self.named(side)) for side in (row.w, row.l))
-        return row.is_tie or w > l
+            strata = list(map(bitset, self.columns(grammar)))
+            rows = (*self.ercs, *self.assumed)
+            return tuple(row for row in rows if row.l & next((s for s in strata if s & (row.w | row.l)), 0))
+
+        def weights(side: int) -> list[float]:
+            return [grammar.values[name] for name in self.named(side)]
+
+        # A loser has all its Ls at once, but an assumed ranking is about each by itself.
+        return (
+            *(row for row in self.ercs if not row.is_tie and sum(weights(row.w)) <= sum(weights(row.l))),
+            *(row for row in self.assumed if row.l and sum(weights(row.w)) <= max(weights(row.l))),
+        )
 
     def numbers(self, input: str) -> list[int]:
         """The numbers of the tableaux with this input."""
@@ -137,8 +150,11 @@ class Analysis:
         """Check the inputs and outputs of `mappings`, each of which goes for every tableau that has it."""
         pattern: dict[int, frozenset[str]] = {}
         for input, given in mappings.items():
-            forms = frozenset(unicodedata.normalize("NFC", f) for f in ([given] if isinstance(given, str) else given))
             numbers = self.numbers(input)
+            texts = [unicodedata.normalize("NFC", text) for text in ([given] if isinstance(given, str) else given)]
+            # Answers write forms that win together as `a ~ b`.
+            whole = all(any(text in self.tableaux[n].parses for n in numbers) for text in texts)
+            forms = frozenset(texts if whole else (form for text in texts for form in text.split(" ~ ")))
             having = [number for number in numbers if forms <= self.tableaux[number].parses.keys()]
             if not having:
                 known = self.tableaux[numbers[0]].parses

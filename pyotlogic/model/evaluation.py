@@ -1,7 +1,7 @@
 """EVAL: the candidates that a grammar picks. Constraints and candidates go by their indices here."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import mul
 
 from pyotlogic.model.bitsets import bitset, members
@@ -64,6 +64,11 @@ def refinements(tableau: Tableau, strata: Strata) -> list[tuple[int, tuple[int, 
         if not (waiting and survivors & (survivors - 1)):
             outcomes.append((survivors, deciding))
     return outcomes
+
+
+def refinement(strata: Strata, first: Sequence[int]) -> Iterator[int]:
+    """The total ranking that puts `first` at the head of their strata, and keeps the rest in column order."""
+    return (c for stratum in strata for c in (*(c for c in first if c in stratum), *stratum))
 
 
 def ranked_winners(tableau: Tableau, strata: Strata) -> int:

@@ -88,7 +88,7 @@ def _title(analysis: Analysis) -> str:
 
 
 def _has_data(analysis: Analysis) -> bool:
-    return bool(analysis.ercs or analysis.assumed or any(tableau.observed for tableau in analysis.tableaux))
+    return analysis.has_data or bool(analysis.assumed)
 
 
 def _section(title: str, result: Result) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pyotlogic.logic.verdict import Verdict
+from pyotlogic.logic.verdict import NO_DATA, Verdict
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
@@ -43,7 +43,7 @@ def conflict(analysis: Analysis, ercs: Sequence[ERC], grammar: str = "ranking") 
     if len(ercs) == 1:
         caption = f"No {grammar} can satisfy this row: nothing prefers the winner."
     else:
-        caption = f"These {len(ercs)} rows cannot all hold, and none of them is idle in the conflict:"
+        caption = f"These {len(ercs)} rows cannot all hold (without any one of them, the others can):"
     yield from rows(analysis, ercs, caption, len(ercs))
     if any(row.winner_parse for row in ercs):
         yield Paragraph("A form needs only one of its parses to win, so each parse is ruled out in turn.")
@@ -51,12 +51,11 @@ def conflict(analysis: Analysis, ercs: Sequence[ERC], grammar: str = "ranking") 
 
 def cautions(result: Verdict) -> Iterator[Block]:
     """What could make a reader take the answer for more than it is."""
-    analysis = result.analysis
     if ties := result.ties:
         lead = f"{counted(len(ties), 'loser ties', 'losers tie')} with the winner; no ranking can tell them apart:"
         yield shortened([row.label for row in ties], lead)
-    if not analysis.ercs and not any(tableau.observed for tableau in analysis.tableaux):
-        yield Paragraph("No candidate has a frequency above 0, so the tableaux do not restrict the ranking.")
+    if not result.analysis.has_data:
+        yield Paragraph(NO_DATA)
 
 
 def kinds(analysis: Analysis) -> Iterator[Block]:
@@ -72,6 +71,11 @@ def kinds(analysis: Analysis) -> Iterator[Block]:
 
 def parses(chosen: Sequence[dict[str, str]], lead: str) -> Lines:
     return shortened([f"{parse['input']} → {parse['output']} as {parse['parse']}" for parse in chosen], lead)
+
+
+def unsatisfied(analysis: Analysis, ercs: Sequence[ERC]) -> Lines:
+    broken = [f"{row.label} ({analysis.notation.spell(row)})" for row in ercs]
+    return shortened(broken, f"It does not ensure {counted(len(broken), 'row')}:")
 
 
 def ranking(names: Iterable[str]) -> str:

@@ -8,7 +8,6 @@ from unicodedata import normalize
 
 from pyotlogic.errors import InputError, suggestion
 from pyotlogic.model.analysis import Analysis
-from pyotlogic.model.bitsets import bitset
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.evaluation import penalties
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
@@ -47,15 +46,8 @@ class Shown(Answer):
 
     @cached_property
     def unsatisfied(self) -> tuple[ERC, ...]:
-        """The given and the assumed rows that some refinement of the hierarchy breaks."""
-        if not isinstance(self.grammar, Hierarchy):
-            return ()
-        strata = list(map(bitset, self.analysis.columns(self.grammar)))
-        return tuple(
-            row
-            for row in (*self.ercs, *self.analysis.assumed)
-            if next((stratum for stratum in strata if stratum & (row.w | row.l)), 0) & row.l
-        )
+        """The given and the assumed rows that the grammar does not ensure."""
+        return replace(self.analysis, ercs=self.ercs).broken(self.grammar) if self.grammar else ()
 
     def findings(self) -> dict[str, Any]:
         analysis = self.analysis
@@ -66,9 +58,8 @@ class Shown(Answer):
             "tableaux": map(self._tableau, track(range(len(self.tableaux)), "Tableaux", len(self.tableaux))),
             "ercs": self.ercs,
         }
-        if isinstance(self.grammar, Hierarchy):
-            return found | {"strata": self.grammar, "unsatisfied": self.unsatisfied}
-        return found | ({"weights": self.grammar} if self.grammar else {})
+        key = "strata" if isinstance(self.grammar, Hierarchy) else "weights"
+        return found | ({key: self.grammar, "unsatisfied": self.unsatisfied} if self.grammar else {})
 
     def _tableau(self, index: int) -> dict[str, Any]:
         tableau = self.tableaux[index]
@@ -112,9 +103,12 @@ def show(
     wanted = _known_inputs(analysis, [inputs] if isinstance(inputs, str) else list(inputs))
     grammar = given_grammar(analysis, ranking, weights, algorithm)
     if algorithm is not None:
-        from pyotlogic.logic.ranking import rank
+        from pyotlogic.logic.ranking import ONE_PARSE, rank
 
-        if (grammar := rank(analysis, algorithm).hierarchy) is None:
+        ranked = rank(analysis, algorithm)
+        if ranked.parses:
+            analysis = replace(analysis, notes=(*analysis.notes, ONE_PARSE))
+        if (grammar := ranked.hierarchy) is None:
             raise InputError(
                 f"{analysis.name}: no ranking fits these data, so {algorithm} builds none to show. "
                 "`pyotlogic check` gives the conflict."

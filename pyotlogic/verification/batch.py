@@ -1,18 +1,21 @@
 """Checking the claims of many files."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pyotlogic.errors import InputError, PyotlogicError, TimeLimitError
 from pyotlogic.executor import execute
-from pyotlogic.files import StrPath, check_target, write_whole
+from pyotlogic.files import StrPath, check_target, make_folder, write_whole
 from pyotlogic.formats import claims
 from pyotlogic.formats.analysis_file import analysis_file, is_analysis_file
 from pyotlogic.formats.toml_files import read_toml
 from pyotlogic.loading import load
+from pyotlogic.logic.ranking import ONE_PARSE
+from pyotlogic.logic.support import is_ambiguous
+from pyotlogic.logic.verdict import NO_DATA
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.results import Result
 from pyotlogic.verification import learning_claims, logic_claims
@@ -84,6 +87,7 @@ def verify(
     if not files:
         raise InputError(f"{', '.join(map(str, given))}: no analysis file or table to verify.")
     if junit is not None:
+        make_folder(Path(junit).parent)
         check_target(junit, (*files, *named))
     # Workers on a cluster share the file system, but not the working folder.
     folder = Path.cwd() if scheduler else Path()
@@ -108,7 +112,14 @@ def _check_file(folder: Path, file: Path) -> FileOutcome:
         return FileOutcome(str(file), error=str(error))
     made = stated or [claims.Consistent(kind="consistent")]
     outcomes = tuple(_check_claim(analysis, claim, number) for number, claim in enumerate(made, 1))
-    return FileOutcome(str(file), outcomes, notes=analysis.notes)
+    return FileOutcome(str(file), outcomes, notes=(*analysis.notes, *_cautions(analysis, made)))
+
+
+def _cautions(analysis: Analysis, made: Sequence[claims.Claim]) -> Iterator[str]:
+    if any(getattr(claim, "algorithm", None) for claim in made) and any(map(is_ambiguous, analysis.tableaux)):
+        yield ONE_PARSE
+    if any(claim.kind == "consistent" for claim in made) and not analysis.has_data:
+        yield NO_DATA
 
 
 def _check_claim(analysis: Analysis, claim: claims.Claim, number: int) -> ClaimOutcome:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,7 @@ from pyotlogic.formats.toml_files import read_toml
 
 _TABLES = {".txt", ".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".otgrammar", ".collection"}
 _PATH_KEYS = {"table", "generate", "data", "apriori", "support", "words"}
-# TOML files with none of these belong to some other program.
-_OWN_KEYS = {"format", "table", "generate", "claim"}
+_OWN_KEYS = ("table", "generate", "claim")
 
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], set[Path], list[Path]]:
@@ -30,12 +30,18 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], set[Path], list[Path]
                 analyses.add(place)
                 continue
             named.update((file.parent / name).resolve() for name in _named(keys) if "\0" not in name)
-            if _OWN_KEYS & keys.keys() and is_analysis_file(keys):
+            if _is_ours(keys) and is_analysis_file(keys):
                 analyses.add(place)
     tables = {place for place, file in found.items() if file.suffix.lower() in _TABLES} - named
     wanted = asked | analyses | tables
     files = [file for place, file in found.items() if place in wanted]
     return files, named, [file for place, file in found.items() if place not in wanted and place not in named]
+
+
+def _is_ours(keys: Mapping[str, Any]) -> bool:
+    """Whether a TOML file is not some other program's. A misspelt key must not get an analysis skipped."""
+    near = any(get_close_matches(key.lower(), _OWN_KEYS, cutoff=0.8) for key in keys)
+    return near or isinstance(keys.get("format"), int)
 
 
 def _within(folder: Path) -> Iterator[Path]:

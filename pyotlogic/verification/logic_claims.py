@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from pyotlogic.errors import InputError
 from pyotlogic.formats import claims
 from pyotlogic.logic.arguments import basis
 from pyotlogic.logic.checking import check
-from pyotlogic.logic.consistency import rows_of
 from pyotlogic.logic.entailment import entails
 from pyotlogic.logic.factorial import typology
 from pyotlogic.logic.listing import rankings
 from pyotlogic.logic.ranking import rank
 from pyotlogic.logic.restrictiveness import superset
+from pyotlogic.logic.support import support_of
 from pyotlogic.logic.verdict import Verdict
 from pyotlogic.model.analysis import Analysis, matches
 from pyotlogic.model.ercs import ERC
@@ -47,6 +48,8 @@ def _grammar(analysis: Analysis, claim: claims.Winners | claims.Restrictive) -> 
         _require_consistent(check(analysis))
     grammar = analysis.notation.grammar(claim.ranking, claim.weights) or rank(analysis, claim.algorithm or "").hierarchy
     assert grammar is not None
+    if broken := [row.label for row in analysis.broken(grammar) if row in analysis.assumed]:
+        raise Refuted(f"the grammar does not ensure {_some(broken)}")
     return grammar
 
 
@@ -71,10 +74,13 @@ def entailed(analysis: Analysis, claim: claims.Entails) -> Iterator[str]:
 
 
 def rows(analysis: Analysis, claim: claims.Rows) -> Iterator[str]:
-    found = rows_of(analysis)
+    if claim.ercs is not None and support_of(analysis).choices:
+        raise InputError("where an observed form has several parses, the rows depend on the parse.")
+    found = support_of(analysis).rows
     marks = [row.marks for row in found if row not in analysis.assumed]
     yield from differs("the rows are", marks, claim.ercs and [ERC.parse(row).marks for row in claim.ercs])
     if claim.bounded is not None:
+        analysis.require_tableaux("harmonic bounding")
         bounded = sorted(candidate.label for candidates in analysis.bounded() for candidate in candidates)
         yield from differs("harmonically bounded", bounded, sorted(claim.bounded))
 
@@ -108,8 +114,9 @@ def restrictive(analysis: Analysis, claim: claims.Restrictive) -> Iterator[str]:
     if claim.holds and result.stricter:
         excluded = _some(form for form in result.language if form not in result.stricter.language)
         yield f"a superset grammar: {' >> '.join(result.stricter.ranking)} fits too, and excludes {excluded}"
-    elif claim.holds and result.misfits:
-        yield f"the grammar does not fit the data for {_some(input for input, _ in result.misfits)}"
+    elif claim.holds and not result.fits:
+        inputs = [input for input, _ in result.misfits] + [row.label for row in result.unsatisfied]
+        yield f"the grammar does not fit the data for {_some(inputs)}"
     elif not claim.holds and not result.stricter:
         yield "it is not a superset grammar"
     claimed = None if claim.overgenerates is None else sorted(claim.overgenerates)

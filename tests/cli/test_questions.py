@@ -197,6 +197,18 @@ def test_ctrl_c_stops_a_solve(hard, tmp_path):
         assert (process.wait(60), process.stderr.read()) == (130, b"Interrupted.\n")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_stops_the_other_processes_too():
+    words = [*COMMAND, "learn", EXAMPLES / "french-learning" / "tableaux.csv", "--runs", "1000000", "--jobs", "2"]
+    with subprocess.Popen(
+        words, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        time.sleep(4)
+        process.send_signal(signal.SIGINT)
+        # The pipe stays open for as long as any worker lives.
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"Interrupted.\n", 130)
+
+
 def test_copying_an_example_never_overwrites_work(tmp_path):
     assert run("examples", "blick", tmp_path).exit_code == 0
     (tmp_path / "tableaux.csv").write_text("mine")

@@ -31,9 +31,7 @@ def test_unnamed_stages_are_numbered_in_order_and_shared_by_the_learners():
 
 def test_histories_are_tidy_and_labels_stay_text(tmp_path):
     data = analysis(["=M", "_Max$"], {"a": [("a", 1, [1, 0]), ("b", 0, [0, 1])]})
-    result = ot.compare(
-        ot.load(data, faith="_Max$"), ["esl", "gla"], runs=2, trials=100, plasticity=1, history=3
-    )
+    result = ot.compare(ot.load(data, faith="_Max$"), ["esl", "gla"], runs=2, trials=100, plasticity=1, history=3)
     ot.save_learning(result, csv=tmp_path / "v.csv", stages_csv=tmp_path / "s.csv", plot=tmp_path / "p.svg")
     values = list(csv.DictReader((tmp_path / "v.csv").open(encoding="utf-8-sig")))
     assert [list(row.values())[2:] for row in values[:4]] == [
@@ -58,3 +56,17 @@ def test_every_learner_reports_its_stages(learner, runs):
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setattr("pyotlogic.errors.find_spec", lambda _: None)
     assert 'pip install ".[plot]"' in run("learn", FRENCH, "--plot", tmp_path / "p.png").stderr
+
+
+def test_a_stage_that_a_tie_makes_impossible_is_refused():
+    data = analysis(["M", "Max"], {"in": [("in", 1, [1, 0]), ("i", 0, [0, 1]), ("n", 0, [0, 1])]})
+    with pytest.raises(ot.InputError, match='Write "i ~ n"'):
+        ot.load(data, stages={"early": {"in": "i"}})
+    (summary,) = ot.compare(ot.load(data, stages={"early": {"in": "i ~ n"}}), ["esl"], runs=3).summaries
+    assert summary.stages[0].passing.count == 3
+
+
+@pytest.mark.parametrize("setting", ["stages", "learner", "plot", "noise"])
+def test_a_stray_setting_is_an_error(setting):
+    with pytest.raises(ot.InputError, match=setting):
+        ot.compare(ot.example("blick"), ["esl"], **{setting: 1})

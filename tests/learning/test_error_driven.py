@@ -171,3 +171,21 @@ def test_a_saved_support_keeps_specificity_and_assumed_rankings(tmp_path):
     assert strata[2:4] == (("Max/Stressed",), ("Max",))
     assert strata[-1] == ("*g",)
     assert ot.learn(ot.example("french-learning"), support=tmp_path / "support.csv").runs[0].grammar.strata == strata
+
+
+@pytest.mark.parametrize("learner", ["esl", "mrcd", "esl-hg"])
+def test_parses_with_ties_and_variation_are_never_taken_for_a_conflict(learner):
+    endings = set()
+    for seed in range(400):
+        random = Random(seed)
+        candidates = [(random.choice("abc"), random.choices([0, 1, 2], k=2)) for _ in range(6)]
+        target = min(violations for _, violations in candidates)
+        winners = sorted({form for form, violations in candidates if violations == target})
+        observed = winners if seed % 2 else winners[:1]
+        rows = [(form, form in observed, v, f"p{n}") for n, (form, v) in enumerate(candidates)]
+        data = analysis(["Max", "A"], {"in": rows})
+        (run,) = ot.learn(data, learner, seed=seed).runs
+        endings.add(run.ending)
+        alone = any({c.output for c in oracles.picked(data.tableaux[0], r)} == set(observed) for r in [(0, 1), (1, 0)])
+        assert run.converged or (run.ending == "ties" and run.obstacle and not alone), seed
+    assert endings == {"converged", "ties"}

@@ -1,4 +1,5 @@
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -28,11 +29,7 @@ def test_check_passes_exactly_when_some_ranking_picks_only_the_observed_forms():
     for seed in SEEDS:
         data = oracles.random_analysis(seed)
         exact = any(
-            all(
-                {c.output for c in oracles.picked(t, r)} == set(t.observed)
-                for t in data.tableaux
-                if t.observed
-            )
+            all({c.output for c in oracles.picked(t, r)} == set(t.observed) for t in data.tableaux if t.observed)
             for r in oracles.fitting(data)
         )
         assert bool(ot.check(data)) == exact, seed
@@ -78,9 +75,7 @@ def test_observed_forms_with_equal_violations_win_together():
 
 
 def test_variation_is_the_conflict_that_is_shown():
-    data = analysis(
-        "AB", {"a": [("p", 1, [0, 1]), ("q", 0, [0, 0])], "b": [("x", 3, [1, 0]), ("y", 1, [0, 1])]}
-    )
+    data = analysis("AB", {"a": [("p", 1, [0, 1]), ("q", 0, [0, 0])], "b": [("x", 3, [1, 0]), ("y", 1, [0, 1])]})
     result = ot.check(data)
     assert [row.label for row in result.conflict] == ["b: x ~ y", "b: y ~ x"]
     assert "--most-frequent" in str(result)
@@ -124,3 +119,26 @@ def test_a_condition_of_several_rows_needs_them_all(condition, because):
 @pytest.mark.parametrize(("rows", "fusion"), [(("WLLe", "LWLW"), "LLLW"), (("eeeWL", "WLeee"), "WLeWL")])
 def test_fusion_as_in_the_handout(rows, fusion):
     assert ot.fuse(*rows).marks == fusion
+
+
+def test_a_given_hierarchy_fits_if_all_its_refinements_do():
+    verdicts = set()
+    for seed in range(300):
+        data, random = oracles.random_analysis(seed), Random(seed)
+        depths = {name: random.randrange(4) for name in data.names}
+        hierarchy = ot.Hierarchy.from_values(depths)
+        rankings = oracles.refinements(data, hierarchy)
+        result = ot.check(data, hierarchy)
+        assert result.to_dict()["fits"] == all(oracles.fits(data, ranking) for ranking in rankings), seed
+        for row in result.unsatisfied:
+            assert not all(oracles.satisfies(ranking, row.marks) for ranking in rankings), seed
+        picked = [({c.output for c in oracles.picked(t, r)}, t) for r in rankings for t in data.tableaux if t.observed]
+        assert bool(result) == (not result.unsatisfied and all(forms == set(t.observed) for forms, t in picked)), seed
+        verdicts.add(bool(result))
+    assert verdicts == {True, False}
+
+
+def test_a_question_takes_whatever_load_takes():
+    assert not ot.check([["row", "A", "B"], ["r", "W", "L"], ["s", "L", "W"]])
+    with pytest.raises(ot.InputError, match="no such file"):
+        ot.rank("absent.csv")

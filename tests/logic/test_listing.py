@@ -74,9 +74,7 @@ def test_samples_are_uniform(data):
 
 
 def test_samples_are_uniform_where_the_count_uses_symmetry_parts_and_the_last_place():
-    data = rows_of(
-        12, [*(({c}, {6}) for c in range(6)), ({7}, {6, 8}), ({9}, {10}), ({6, 8}, {11}), ({10}, {11})]
-    )
+    data = rows_of(12, [*(({c}, {6}) for c in range(6)), ({7}, {6, 8}), ({9}, {10}), ({6, 8}, {11}), ({10}, {11})])
     sample = ot.rankings(data).sample(6000, seed=2)
     total = ot.rankings(data).count
     for a, b in [*pairwise(range(11)), (0, 9), (5, 7)]:
@@ -157,3 +155,24 @@ def test_names_stay_text_in_a_program(tmp_path):
     hostile = ['a"). :- not x. %', "b\\", "c\nd", "ʔ"]
     (tmp_path / "r.lp").write_text(r':- dominates("b\\", "a\"). :- not x. %").', encoding="utf-8")
     assert ot.rankings(analysis(hostile, ercs=["eeWL"]), rules=tmp_path / "r.lp").count == 6
+
+
+def test_a_sample_under_rules_is_uniform(tmp_path):
+    (tmp_path / "r.lp").write_text(':- position("A", N), N > 3.')
+    result = ot.rankings(analysis("ABCDEF", ercs=["eWLeee", "eeeWWL"]), rules=tmp_path / "r.lp", sample=6000)
+    under_way = iter(result)
+    listed = [next(under_way)] * bool(result.count) + list(under_way)
+    for place in range(3):
+        share = sum(ranking[place] == "A" for ranking in result.rankings) / 6000
+        assert share == pytest.approx(1 / 3, abs=0.03)
+    assert len(set(listed)) == result.count == 720 // 2 * 2 // 3 // 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [(':- wins("blɪk", "bnɪk").', "has no candidate"), ("top(bad). :- top(X), wins(X, _).", "double quotes")],
+)
+def test_rules_that_could_match_nothing_are_an_error(rules, message, tmp_path):
+    (tmp_path / "r.lp").write_text(rules, encoding="utf-8")
+    with pytest.raises(ot.InputError, match=message):
+        ot.rankings(ot.example("bad" if "bad" in rules else "blick"), rules=tmp_path / "r.lp")

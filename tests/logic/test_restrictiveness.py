@@ -61,3 +61,22 @@ def test_a_grammar_that_misses_the_data_is_not_called_restrictive():
 def test_without_a_rich_base_there_is_nothing_to_test(data):
     with pytest.raises(ot.InputError):
         ot.superset(data)
+
+
+def test_a_grammar_that_breaks_an_assumed_ranking_does_not_fit():
+    data = ot.load(ot.example("blick"), assume="Max(C) >> *stop-nasal")
+    for grammar in (
+        "*stop-nasal >> Max(C) >> *stop-liquid",
+        ot.Weights({"*stop-nasal": 3, "Max(C)": 2, "*stop-liquid": 1}),
+    ):
+        result = ot.superset(data, grammar)
+        assert not result
+        assert [row.marks for row in result.unsatisfied] == ["WeL"]
+        assert "does not ensure 1 row" in str(result)
+
+
+def test_the_parses_behind_an_algorithms_grammar_are_announced():
+    data = ot.example("coda-voicing")
+    assert "choice of parses" in str(ot.superset(data))
+    assert "choice of parses" in str(ot.show(data, algorithm="mbcd"))
+    assert "choice of parses" not in str(ot.superset(data, ot.rank(data).hierarchy))

@@ -35,6 +35,7 @@ def test_the_claims_of_the_examples_hold(path):
         ('kind = "winners"\nranking = "Max(C), *stop-liquid, *stop-nasal"', "blɪk gives: blɪk; bɪk"),
         ('kind = "restrictive"\nalgorithm = "rcd"', "excludes bnɪk"),
         ('kind = "restrictive"\nalgorithm = "mbcd"\nholds = false', "not a superset"),
+        ('kind = "restrictive"\nranking = "*stop-nasal >> Max(C) >> *stop-liquid"\nassume = "WeL"', "ensure assumed"),
         ('kind = "basis"\nrows = []', "the basis is: Max(C) >> *stop-liquid"),
         ('kind = "typology"\nlanguages = 5', "4, not 5"),
         ('kind = "typology"\nexcludes = [{ "bnɪk" = "bɪk" }]', "some language has"),
@@ -60,11 +61,14 @@ def test_a_false_claim_fails_with_its_reason(claim, reason, tmp_path):
         ('table = "t.csv"', '"format" is missing'),
         ('format = 1\ntabel = "t.csv"', 'unknown key "tabel". Did you mean "table"'),
         ("format = 1\ntable = ", "not valid TOML"),
-        (HEAD + '[[claim]]\nkind = "count"\nranking = 3', 'claim, number 1: unknown key "ranking"'),
+        (HEAD + '[[claim]]\nkind = "count"\nranking = 3', 'claim 1: unknown key "ranking"'),
         (HEAD + '[[claim]]\nkind = "cuont"', "count"),
         (HEAD + '[[claim]]\nkind = "strata"', "claims nothing"),
         (HEAD + '[[claim]]\nkind = "entails"\ncondition = "Mx >> *stop-nasal"', 'Did you mean "Max(C)"'),
         (HEAD + '[[claim]]\nkind = "learning"\nstages = ["lux"]', 'Did you mean "lax"'),
+        (HEAD + '[[claim]]\nkind = "typology"\nincludes = []', "at least 1"),
+        (HEAD + '[[claim]]\nkind = "learning"\nconverge = [0, 100]', "from 0 to 1"),
+        (HEAD + '[[claim]]\nkind = "fit"\nholds = false\nweights = { X = 1 }', "no weights"),
         (HEAD + "[learner]\nthreshhold = 2", 'Did you mean "threshold"'),
         (HEAD.replace("= 'bnɪk'", "= 'bnik'"), 'has no candidate "bnik"'),
     ],
@@ -79,9 +83,7 @@ def test_a_mistake_in_an_analysis_file_is_an_error(text, message, tmp_path):
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "named.csv").write_text("row,A,B\nr,W,L\ns,L,W\n")
-    (tmp_path / "a.toml").write_text(
-        'format = 1\ntable = "named.csv"\n[[claim]]\nkind = "consistent"\nholds = false'
-    )
+    (tmp_path / "a.toml").write_text('format = 1\ntable = "named.csv"\n[[claim]]\nkind = "consistent"\nholds = false')
     (tmp_path / "deeper").mkdir()
     (tmp_path / "deeper" / "tie.txt").write_text("\t\t\tA\n<in>\tx\t1\t1\n\ty\t\t1\n")
     (tmp_path / "broken.csv").write_text(",,,A\nin,x,1,oops\n")
@@ -106,3 +108,10 @@ def test_junit(folder):
 
 def test_nothing_to_verify_is_not_a_success(tmp_path):
     assert run("verify", tmp_path).exit_code == 2
+
+
+def test_a_misspelt_analysis_is_not_skipped(tmp_path):
+    (tmp_path / "a.toml").write_text('tabel = "t.csv"\n[[claims]]\nkind = "count"')
+    (tmp_path / "ruff.toml").write_text('[format]\nquote-style = "double"')
+    answer = run_json("verify", tmp_path, "--junit", tmp_path / "new" / "out.xml")
+    assert (answer["errors"], answer["skipped"]) == (1, 1)

@@ -35,7 +35,10 @@ def describe(result: Basis) -> Iterator[Block]:
     pairs = [f"{higher} >> {phrases.listed(lower, 20)}" for higher, lower in below.items()]
     yield phrases.shortened(pairs, "In every ranking that fits:", 40)
     if result.unneeded:
-        yield Lines([phrases.listed(result.unneeded, 40)], "Unneeded, each on its own (not all at once):")
+        yield Lines(
+            [phrases.listed(result.unneeded, 40)],
+            "Not needed: any one of these could be left out, though perhaps not all:",
+        )
     yield from phrases.cautions(result)
 
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator
 
 from pyotlogic.reporting import phrases
@@ -23,8 +24,9 @@ def describe(result: Verification) -> Iterator[Block]:
     if result.skipped:
         names = phrases.listed(map(str, result.skipped), 3)
         yield Paragraph(f"Skipped {counted(len(result.skipped), 'other file')}: {names}.")
-    claims = counted(sum(len(outcome.claims) for outcome in result.results), "claim")
-    yield Paragraph(
-        f"{counted(len(result.results), 'file')} with {claims}: "
-        f"{result.passed:,} passed, {result.failed:,} failed, {counted(result.errors, 'error')}."
-    )
+    claims = Counter(claim.status for outcome in result.results for claim in outcome.claims)
+    for noun, tally in (("claim", claims), ("file", Counter(outcome.status for outcome in result.results))):
+        yield Paragraph(
+            f"{counted(tally.total(), noun)}: {tally['passed']:,} passed, {tally['failed']:,} failed, "
+            f"{counted(tally['error'], 'error')}."
+        )

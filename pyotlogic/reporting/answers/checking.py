@@ -6,14 +6,26 @@ from pyotlogic.reporting.blocks import Block, Paragraph, counted
 
 
 def describe(result: Check) -> Iterator[Block]:
+    analysis = result.analysis
+    if result.unsatisfied:
+        yield Paragraph("Your ranking does not fit: it lets these losers win.")
+        needs = [f"{row.label}  needs  {analysis.notation.spell(row)}" for row in result.unsatisfied if row.w]
+        yield from phrases.rows(analysis, result.unsatisfied, "", phrases.MOST)
+        yield phrases.shortened(needs)
     if not result.consistent:
         yield from phrases.inconsistency(result)
+    elif result.unsatisfied:
+        yield Paragraph("Some other ranking fits. rank builds one, and basis gives all that the data require.")
     elif result.ties:
-        yield Paragraph("Consistent, but with ties: a ranking picks every winner, though not always alone.")
+        which = "your" if result.hierarchy else "a"
+        yield Paragraph(f"Consistent, but with ties: {which} ranking picks every winner, though not always alone.")
     else:
-        yield Paragraph("Consistent: some ranking fits the data.")
+        yield Paragraph(f"Consistent: {'your' if result.hierarchy else 'some'} ranking fits the data.")
     yield from phrases.cautions(result)
-    if result.parses:
+    if unobserved := [t.input for t in analysis.tableaux if not t.observed and analysis.has_data]:
+        inputs = counted(len(unobserved), "input has", "inputs have")
+        yield Paragraph(f"{inputs} no observed output, and so no part in this: {phrases.listed(unobserved, 6)}.")
+    if result.parses and not result.hierarchy:
         yield phrases.parses(result.parses, "One choice of parses that works:")
     if result.repair:
         caption = f"A smallest repair: give up {counted(len(result.repair), 'row')}, and the rest is consistent."

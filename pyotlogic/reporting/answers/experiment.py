@@ -24,8 +24,6 @@ def describe(result: Learning) -> Iterator[Block]:
 
 
 def _numeric(result: Learning, run: Run) -> Iterator[Block]:
-    from pyotlogic.reporting.answers.fitting import predicted_table
-
     analysis, values = result.analysis, run.values or {}
     verdict = "Converged: without noise it picks only observed forms" if run.converged else "Did not converge"
     yield Paragraph(f"{verdict}, after {counted(run.trials, 'trial')}.")
@@ -35,9 +33,15 @@ def _numeric(result: Learning, run: Run) -> Iterator[Block]:
         wrong = [f"{t.input} → {phrases.outputs(w)}" for t, w in pairs if t.observed and set(w) - set(t.observed)]
         yield phrases.shortened(wrong, "Without noise it picks unobserved forms:")
     if run.predicted:
-        yield from predicted_table(run.predicted)
+        yield from _predicted(run)
     if run.stages:
         yield phrases.shortened(trace.stage_lines(result, run), "Stages:", 30)
+
+
+def _predicted(run: Run) -> Iterator[Block]:
+    from pyotlogic.reporting.answers.fitting import predicted_table
+
+    return predicted_table(run.predicted)
 
 
 def _many(result: Learning) -> Iterator[Block]:
@@ -59,6 +63,9 @@ def _many(result: Learning) -> Iterator[Block]:
             ["Constraint", "Mean", "Deviation"],
             ([c, f"{fmean(v):.3f}", f"{stdev(v):.3f}"] for c, v in ordered),
         )
+    if runs[0].predicted:
+        yield Paragraph("The first run predicts:")
+        yield from _predicted(runs[0])
     if runs[0].stages:
         shares = result.stages
         (shown,) = worth_showing([shares])

@@ -22,7 +22,8 @@ def describe(result: Ranked) -> Iterator[Block]:
         yield from phrases.inconsistency(result)
         return
     biased = result.algorithm is not Algorithm.RCD
-    name = "The best r-measure" if result.algorithm is Algorithm.OPTIMAL else result.algorithm.upper()
+    best = "The best r-measure" + " for one choice of parses" * bool(result.parses)
+    name = best if result.algorithm is Algorithm.OPTIMAL else result.algorithm.upper()
     measure = f" (r-measure {result.r_measure})" * biased
     if result.hierarchies is not None:
         outcomes = counted(len(result.hierarchies), "outcome")

@@ -11,7 +11,7 @@ def describe(result: Superset) -> Iterator[Block]:
         return
     if result.superset:
         yield Paragraph("A superset grammar: a ranking that fits the data admits strictly less.")
-    elif result.misfits:
+    elif not result.fits:
         yield Paragraph("Not a superset grammar, but it does not fit the data.")
     else:
         yield Paragraph("Restrictive: no ranking that fits the data admits strictly less.")
@@ -21,6 +21,7 @@ def describe(result: Superset) -> Iterator[Block]:
     if result.misfits:
         picks = [f"{input} → {phrases.outputs(winners)}" for input, winners in result.misfits]
         yield phrases.shortened(picks, "It does not pick just the observed form for:")
+    yield phrases.unsatisfied(result.analysis, result.unsatisfied)
     lost = set(result.language).difference(result.stricter.language) if result.stricter else set()
     if result.sources:
         # The forms that can be excluded are the ones that matter.
@@ -31,6 +32,8 @@ def describe(result: Superset) -> Iterator[Block]:
         excluded = phrases.listed(form for form in result.language if form in lost)
         yield Lines([phrases.ranking(result.stricter.ranking)], f"This ranking fits too, and excludes {excluded}:")
     yield from _minimal(result)
+    if result.algorithm and result.parses:
+        yield phrases.parses(result.parses, "The grammar rests on this choice of parses; another may give another:")
     yield from phrases.cautions(result)
     if result.algorithm:
         yield from phrases.kinds(result.analysis)

@@ -13,7 +13,7 @@ from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import track
 from pyotlogic.reporting.blocks import Block, Paragraph, counted
-from pyotlogic.reporting.phrases import kinds, listed, shortened
+from pyotlogic.reporting.phrases import kinds, listed, shortened, unsatisfied
 from pyotlogic.reporting.showing import Shown
 from pyotlogic.reporting.tableaux import DAGGER, FROWN, HAND, WIDE, comparative, violations
 
@@ -63,10 +63,8 @@ def verdict(shown: Shown) -> Iterator[Block]:
         yield Paragraph("It picks only observed outputs, wherever any is observed.")
     if shown.ercs and not shown.unsatisfied:
         yield Paragraph("It satisfies every row.")
-    spell = shown.analysis.notation.spell
     yield shortened(errors, f"It picks an unobserved output for {len(errors):,} of {counted(observed, 'input')}:")
-    broken = [f"{row.label} ({spell(row)})" for row in shown.unsatisfied]
-    yield shortened(broken, f"It does not ensure {counted(len(broken), 'row')}:")
+    yield unsatisfied(shown.analysis, shown.unsatisfied)
 
 
 def tableaux(shown: Shown) -> Iterator[Block]:
