@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from pyotlogic.cli.screen import Screen
 from pyotlogic.cli.supervisor import supervise
 from pyotlogic.errors import PyotlogicError, TimeLimitError
 from pyotlogic.formats.signs import Signs
@@ -19,9 +20,7 @@ from pyotlogic.model.results import Result, plain
 from pyotlogic.progress import time_limit as limited
 
 Command = Callable[..., Result]
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="How many processes.  [default: every core, if it pays]")
-]
+Jobs = Annotated[int | None, Option(metavar="N", help="How many processes.  [default: every core, if it pays]")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
 
 
@@ -30,13 +29,9 @@ def _data(
     faith: Annotated[list[str] | None, Option(metavar="NAME", help="A faithfulness constraint.")] = None,
     markedness: Annotated[list[str] | None, Option(metavar="NAME", help="A markedness constraint.")] = None,
     specific: Annotated[list[str] | None, Option(metavar='"A < B"', help="A is a special case of B.")] = None,
-    assume: Annotated[
-        list[str] | None, Option(metavar='"A >> B"', help="A ranking known in advance.")
-    ] = None,
+    assume: Annotated[list[str] | None, Option(metavar='"A >> B"', help="A ranking known in advance.")] = None,
     apriori: Annotated[Path | None, Option(metavar="FILE", help="OTSoft's table of such rankings.")] = None,
-    data: Annotated[
-        Path | None, Option(metavar="FILE", help="Observed forms, in place of the table's.")
-    ] = None,
+    data: Annotated[Path | None, Option(metavar="FILE", help="Observed forms, in place of the table's.")] = None,
     support: Annotated[
         Path | None, Option(metavar="FILE", help="A saved Support, in place of the table's observed forms.")
     ] = None,
@@ -66,14 +61,14 @@ def _data(
 def _run(
     ask: Callable[[], Result],
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    time_limit: Annotated[
-        float | None, Option(metavar="SECONDS", min=0, help="Give up after this long.")
-    ] = None,
+    time_limit: Annotated[float | None, Option(metavar="SECONDS", min=0, help="Give up after this long.")] = None,
     save_programs: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="Save the ASP programs behind the answer, for plain clingo."),
     ] = None,
 ) -> None:
+    screen = Screen()
+
     def answer() -> int:
         try:
             with limited(time_limit), ExitStack() as stack:
@@ -82,15 +77,14 @@ def _run(
 
                     stack.enter_context(saving_programs(save_programs))
                 result = ask()
-                sys.stdout.writelines(_json(result) if as_json else _text(result))
-                sys.stdout.flush()
+                screen.write(sys.stdout, _json(result) if as_json else _text(result))
                 return getattr(result, "status", 0 if result else 1)
         except PyotlogicError as error:
             sys.stdout.flush()
-            print(error, file=sys.stderr)
+            screen.write(sys.stderr, [f"{error}\n"])
             return 3 if isinstance(error, TimeLimitError) else 2
 
-    raise Exit(supervise(answer, time_limit))
+    raise Exit(supervise(answer, time_limit, screen))
 
 
 def _text(result: Result) -> Iterator[str]:
@@ -133,9 +127,7 @@ def question(function: Command) -> Callable[..., None]:
         _run(ask, **{parameter.name: given[parameter.name] for parameter in running})
 
     described = list(data.values())
-    ordered = {
-        parameter.name: parameter for parameter in (*described[:1], *own.values(), *described[1:], *running)
-    }
+    ordered = {parameter.name: parameter for parameter in (*described[:1], *own.values(), *described[1:], *running)}
     parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in ordered.values()]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -1,0 +1,50 @@
+"""The progress line, which shares a terminal with the answer and must never be left in it."""
+
+import sys
+import threading
+from collections.abc import Iterable
+from typing import TextIO
+
+from pyotlogic import progress
+
+_BAR = 24
+_ERASE = "\x1b[K"
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._drawn = self._mid_line = False
+
+    def write(self, stream: TextIO, pieces: Iterable[str]) -> None:
+        if stream.isatty():
+            for piece in pieces:
+                with self._lock:
+                    self._draw("")
+                    stream.write(piece)
+                    self._mid_line = not piece.endswith("\n")
+        else:
+            stream.writelines(pieces)
+        stream.flush()
+
+    def show_progress(self, elapsed: float | None) -> None:
+        """Draw the outermost task that is under way; or with None, nothing."""
+        with self._lock:
+            if sys.stderr.isatty() and not self._mid_line:
+                self._draw("" if elapsed is None else f"{_status()}, {elapsed:.0f} s")
+
+    def _draw(self, line: str) -> None:
+        if line or self._drawn:
+            sys.stderr.write(f"{_ERASE}{line}\r")
+            sys.stderr.flush()
+        self._drawn = bool(line)
+
+
+def _status() -> str:
+    for task in progress.tasks.copy():
+        if not task.total:
+            return f"{task.description}: {task.done:,} so far"
+        if task.total > 1:
+            bar = ("█" * (_BAR * task.done // task.total)).ljust(_BAR, "·")
+            return f"{task.description} {bar} {task.done:,} of {task.total:,}"
+    return "Working"
