@@ -9,40 +9,20 @@ from benchmarks.harness import Measurement, command
 from benchmarks.inputs import stress_languages
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SEEDS = 10
 
 
 def measurements(corpus: Path | None) -> Iterator[Measurement]:
-    yield Measurement(
-        "`learn`, French", str(command("learn", EXAMPLES / "french-learning" / "tableaux.csv")), "0.25 s"
-    )
+    yield Measurement("`learn`, French", str(command("learn", EXAMPLES / "french-learning" / "tableaux.csv")), "0.25 s")
     yield Measurement(
         "`compare`, three learners, 1,000 runs each",
         str(command("compare", EXAMPLES / "three-learners" / "analysis.toml")),
     )
     if not corpus:
         return
-    yield Measurement(
-        "`learn`, one stress language", str(command("learn", corpus / "stress-language-1.csv")), "2 s"
-    )
-    yield Measurement(
-        "`learn`, Estonian, 74 constraints", str(command("learn", corpus / "estonian-74.txt")), "5 s"
-    )
+    yield Measurement("`learn`, one stress language", str(command("learn", corpus / "stress-language-1.csv")), "2 s")
+    yield Measurement("`learn`, Estonian, 74 constraints", str(command("learn", corpus / "estonian-74.txt")), "5 s")
     started = time.perf_counter()
     learned = sum(bool(pyotlogic.learn(language, jobs=1)) for language in stress_languages(corpus))
     yield Measurement(
         f"{learned} of 124 stress languages, API, one core", f"{time.perf_counter() - started:.0f} s", "60 s"
     )
-    for what, settings in (("ESL", {}), ("ESL without the exact repair", {"repair": False})):
-        learned_by_seed, cycles = [0] * SEEDS, 0
-        for language in stress_languages(corpus):
-            observed = tuple(tuple(tableau.observed) for tableau in language.tableaux)
-            for seed in range(SEEDS):
-                (run,) = pyotlogic.learn(language, seed=seed, jobs=1, **settings).runs
-                learned_by_seed[seed] += language.winners(run.grammar) == observed
-                cycles = max(cycles, len(run.cycles))
-        spread = " to ".join(dict.fromkeys(map(str, (min(learned_by_seed), max(learned_by_seed)))))
-        figure = f"{spread} of 124 ({sum(learned_by_seed) / (124 * SEEDS):.1%}), in at most {cycles} cycles"
-        yield Measurement(
-            f"{what}: languages learned on each of {SEEDS} seeds", figure, "" if settings else "124"
-        )
