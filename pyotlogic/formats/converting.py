@@ -11,7 +11,7 @@ from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath, check_target, write_whole
-from pyotlogic.formats import asp_facts, praat_writing, violation_tables
+from pyotlogic.formats import asp_facts, praat_writing, table_writing
 from pyotlogic.formats.appendix import appendix_rows
 from pyotlogic.formats.comparative import comparative_rows, is_assumed
 from pyotlogic.formats.losses import left_out
@@ -26,7 +26,7 @@ from pyotlogic.formats.ranking_values import (
 )
 from pyotlogic.formats.reading import read
 from pyotlogic.formats.spreadsheet import Rows, csv_text, guarded, tab_text, workbook
-from pyotlogic.formats.text import placed, shown
+from pyotlogic.formats.text import ReadingNote, placed, shown
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.results import Result
@@ -109,7 +109,8 @@ def convert(
         target = _target(analysis, path, to)
         if (values is not None or strategy) and target not in _WITH_VALUES:
             raise InputError(f"values can be written to {', '.join(_WITH_VALUES)}, and not to {target}.")
-    analysis = _with_values(analysis, values, strategy)
+    reading = [note for note in analysis.notes if isinstance(note, ReadingNote)]
+    analysis = _with_values(without_reading_notes(analysis), values, strategy)
     with placed(f"{analysis.name} cannot be written as {target}"):
         meant, remarks = _fitted(analysis, target)
         if appendix is None:
@@ -121,7 +122,13 @@ def convert(
     if analysis.stages or analysis.learner:
         lost.append("the analysis file's stages and learner settings")
     write_whole(path, content, sources)
-    return Converted(path, target, meant, tuple(lost), (*remarks, *_cautions(meant, target, path, bool(added))))
+    return Converted(
+        path, target, meant, tuple(lost), (*reading, *remarks, *_cautions(meant, target, path, bool(added)))
+    )
+
+
+def without_reading_notes(analysis: Analysis) -> Analysis:
+    return replace(analysis, notes=tuple(note for note in analysis.notes if not isinstance(note, ReadingNote)))
 
 
 def is_for_others(to: Format | str | None) -> bool:
@@ -144,7 +151,7 @@ def _target(analysis: Analysis, path: Path, to: Format | str | None) -> Format:
         raise InputError(f"the suffix implies no format. Give --to {'|'.join(Format)}.")
     if not analysis.tableaux:
         return Format.COMPARATIVE
-    return Format.HGR if violation_tables.has_parses(analysis) else Format.OTSOFT
+    return Format.HGR if table_writing.has_parses(analysis) else Format.OTSOFT
 
 
 def _with_values(analysis: Analysis, given: Learned | None, strategy: str | None) -> Analysis:
@@ -214,8 +221,8 @@ def _written(analysis: Analysis, target: Format, path: Path, added: list[list[st
 def _table(analysis: Analysis, target: Format) -> Rows:
     if target is Format.COMPARATIVE:
         return comparative_rows(analysis.names, [*analysis.ercs, *analysis.assumed])
-    layouts = {Format.OTSOFT: violation_tables.otsoft_rows, Format.MAXENT: violation_tables.maxent_rows}
-    return layouts.get(target, violation_tables.hgr_rows)(analysis)
+    layouts = {Format.OTSOFT: table_writing.otsoft_rows, Format.MAXENT: table_writing.maxent_rows}
+    return layouts.get(target, table_writing.hgr_rows)(analysis)
 
 
 def _facts(analysis: Analysis) -> tuple[bytes, list[str]]:

@@ -31,14 +31,20 @@ class Grid:
     name: str
     rows: Iterator[Row]
     separator: str = ""
-    # The empty columns to the left of a table in a workbook.
+    # The empty columns to the left of a table in a workbook, less any that were added to its rows.
     margin: int = 0
     # The lines of a text file.
     lines: Sequence[str] = ()
     # The rows after [end of tableaux], once `rows` has come to it.
     after: list[Row] = field(default_factory=list)
+    # For rows whose cells were put in another order, the column in which each stood.
+    moved: dict[int, list[int | None]] = field(default_factory=dict)
+    # What answers must say about the reading.
+    notes: tuple[str, ...] = ()
 
     def place(self, row: int, column: int | None = None, heading: str = "") -> str:
+        if column is not None and row in self.moved:
+            column = self.moved[row][column]
         across = "" if column is None else f", column {self.margin + column + 1}"
         return f"{self.name}, row {row}{across}" + (f" ({shown(heading)})" if heading else "")
 
@@ -56,13 +62,17 @@ def opened(file: File, sheet: str | None = None) -> str | Grid:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from pyotlogic.formats.workbooks import sheet_rows
 
-        rows, name, margin = sheet_rows(data, name, sheet)
-        return replace(from_rows(rows, name), margin=margin)
+        rows, name, margin, notes = sheet_rows(data, name, sheet)
+        return replace(from_rows(rows, name), margin=margin, notes=notes)
     if data.startswith(b"ooBinaryFile"):
         raise InputError(f'{name}: this is a binary Praat file. In Praat, choose "Save as text file".')
     if sheet is not None:
         raise InputError(f"{name}: this is not a workbook, so it has no sheet {shown(sheet)}.")
     return decode(data, name)
+
+
+def notes_on(content: str | Grid) -> tuple[str, ...]:
+    return content.notes if isinstance(content, Grid) else ()
 
 
 def as_grid(text: str | Grid, name: str) -> Grid:

@@ -10,6 +10,7 @@ from pyotlogic.formats.grids import Grid, Row
 from pyotlogic.formats.limits import check_size
 from pyotlogic.formats.numbers import is_count
 from pyotlogic.formats.text import label, placed, shown
+from pyotlogic.formats.winner_marks import HAND
 from pyotlogic.model.constraints import Constraint
 
 INPUT = re.compile(r"inputs?|ur|underlying(?:[ _.]?(?:form|representation))?", re.IGNORECASE)
@@ -90,9 +91,11 @@ class ConstraintColumns:
         cells += [""] * (self.width - len(cells))
         for column in chain(self.unnamed, range(self.width, len(cells))):
             if cells[column].strip() and column not in self.dropped:
+                advice = f"Name the column, or leave it out with --drop {grid.margin + column + 1}."
+                if HAND.search(cells[column]):
+                    advice = "Put a hand in the cell of the candidate, or in a column with nothing else."
                 raise InputError(
-                    f"{grid.place(number, column)}: {shown(cells[column])} is in a column that has no name. "
-                    f"Name the column, or leave it out with --drop {grid.margin + column + 1}."
+                    f"{grid.place(number, column)}: {shown(cells[column])} is in a column that has no name. {advice}"
                 )
 
 
@@ -137,6 +140,10 @@ def _find(cells: list[str], name: re.Pattern[str]) -> int | None:
     return next((column for column, cell in enumerate(cells) if name.fullmatch(cell)), None)
 
 
+def is_plain_header(cells: list[str]) -> bool:
+    return _names_roles(cells) or _leaves_room(cells)
+
+
 def _names_roles(cells: list[str]) -> bool:
     def has(name: re.Pattern[str]) -> bool:
         return _find(cells, name) is not None
@@ -153,7 +160,7 @@ def _start(rows: list[list[str]], grid: Grid) -> int:
     """The first row of the header. Titles may hold separators, so sure signs come first."""
     wide = None
     for index, cells in enumerate(rows):
-        if _names_roles(cells) or _leaves_room(cells):
+        if is_plain_header(cells):
             return index
         if len(cells) > 3 and not is_count(cells[2]) and any(is_name(c) or c == "E" for c in cells[3:]):
             wide = index if wide is None else wide

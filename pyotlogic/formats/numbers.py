@@ -6,8 +6,7 @@ import unicodedata
 from pyotlogic.errors import InputError
 from pyotlogic.formats.limits import MOST_FREQUENCY, MOST_VIOLATIONS
 from pyotlogic.formats.text import shown
-
-HANDS = "☞☛👉"
+from pyotlogic.formats.winner_marks import MARK
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _STARS = re.compile(r"\*[* ]*(?:![* ]*)?")
@@ -103,7 +102,7 @@ class Frequencies(dict[str, float]):
         above, slash, below = text.removesuffix("%").partition("/")
         number = self._numbers.read(above.strip())
         divisor = self._numbers.read(below.strip()) if slash else 100 if text.endswith("%") else 1
-        if not text.strip(HANDS + "\ufe0e\ufe0f"):
+        if not text or MARK.fullmatch(text):
             frequency: float = len(text[:1])
         elif text.lower() in _TRUTH:
             frequency = _TRUTH[text.lower()]

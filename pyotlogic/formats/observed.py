@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
-from pyotlogic.formats.grids import Grid, Row, as_grid, opened
+from pyotlogic.formats.grids import Grid, Row, as_grid, notes_on, opened
 from pyotlogic.formats.headers import FREQUENCY, INPUT, OUTPUT, trimmed
 from pyotlogic.formats.matching import Observation, with_observations
 from pyotlogic.formats.numbers import Frequencies, Numbers
@@ -32,7 +32,8 @@ def with_data(analysis: Analysis, path: StrPath) -> Analysis:
         observations = _listed(as_grid(content, name), analysis)
     if not any(observation.count for observation in observations):
         raise InputError(f"{name}: no form has a count above 0.")
-    return replace(with_observations(analysis, observations, name), sources=(*analysis.sources, Path(path)))
+    heard = with_observations(analysis, observations, name)
+    return replace(heard, sources=(*analysis.sources, Path(path)), notes=(*heard.notes, *notes_on(content)))
 
 
 def _listed(grid: Grid, analysis: Analysis) -> list[Observation]:

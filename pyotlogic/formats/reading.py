@@ -9,8 +9,9 @@ from typing import Any
 
 from pyotlogic.errors import InputError
 from pyotlogic.formats.comparative import is_comparative, read_comparative
-from pyotlogic.formats.grids import Grid, as_grid, from_rows, opened
+from pyotlogic.formats.grids import Grid, as_grid, from_rows, notes_on, opened
 from pyotlogic.formats.headers import split_header
+from pyotlogic.formats.layouts import without_corners
 from pyotlogic.formats.praat_tokens import is_praat
 from pyotlogic.formats.signs import Signs
 from pyotlogic.formats.text import name_of
@@ -37,7 +38,7 @@ def read(
             raise InputError(f"{name}: --drop and --signs are for tables. Convert this file to one first.")
         analysis = _structured(content, name)
     else:
-        header, body = split_header(as_grid(content, name))
+        header, body = split_header(without_corners(as_grid(content, name)))
         if is_comparative(header):
             analysis = read_comparative(header, body, drop)
         else:
@@ -46,7 +47,8 @@ def read(
             from pyotlogic.formats.appendix import with_appendix
 
             analysis = with_appendix(analysis, body.after, f"{body.name}, row", dropping=bool(drop))
-    return replace(analysis, name=name, sources=(Path(source),) if is_path else _behind(source))
+    notes = (*notes_on(content), *analysis.notes)
+    return replace(analysis, name=name, notes=notes, sources=(Path(source),) if is_path else _behind(source))
 
 
 def _structured(text: str, name: str) -> Analysis:

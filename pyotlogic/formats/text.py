@@ -14,6 +14,12 @@ from pyotlogic.formats.limits import MOST_BYTES, check_limit
 File = StrPath | IO[bytes]
 
 
+class ReadingNote(str):
+    """A note on how a file was read. Answers state it, but it is not true of a file converted from that one."""
+
+    __slots__ = ()
+
+
 @contextmanager
 def placed(place: str) -> Iterator[None]:
     """Put a place before the cause of any `InputError` in the block."""

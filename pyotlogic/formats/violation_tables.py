@@ -1,80 +1,61 @@
 """Violation tableaux in rows: OTSoft's, one-header tables (maxent.ot, HGR) and staircases."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import itemgetter
 
 from pyotlogic.errors import InputError
 from pyotlogic.formats.grids import Grid, Row
-from pyotlogic.formats.headers import (
-    FREQUENCY,
-    INPUT,
-    OUTPUT,
-    ConstraintColumns,
-    Header,
-    constraint_columns,
-    is_name,
-)
+from pyotlogic.formats.headers import FREQUENCY, ConstraintColumns, Header, constraint_columns, is_name
+from pyotlogic.formats.layouts import unstacked
 from pyotlogic.formats.limits import check_size, check_tableau, most_rows
-from pyotlogic.formats.numbers import HANDS, Counts, Frequencies, Numbers, Profiles, is_count
+from pyotlogic.formats.numbers import Counts, Frequencies, Numbers, Profiles
+from pyotlogic.formats.roles import Roles, roles_of
 from pyotlogic.formats.signs import Signs, without_signs
-from pyotlogic.formats.spreadsheet import Cell
-from pyotlogic.formats.text import label, placed, shown
+from pyotlogic.formats.text import ReadingNote, label, placed, shown
+from pyotlogic.formats.winner_marks import BESIDE, HAND, MARK, may_be_marked, unmarked
 from pyotlogic.model.analysis import Analysis
-from pyotlogic.model.constraints import Constraint, Kind
 from pyotlogic.model.tableaux import Candidate, Tableau
 
-_PLAINLY_FREQUENCY = re.compile(r"freq(?:uency)?|prob(?:ability)?|counts?|p", re.IGNORECASE)
-_HIDDEN = re.compile(r"hr|hidden(?:[ _.]?(?:structure|representation|form))?", re.IGNORECASE)
 _FAILED = frozenset(["#NAME?", "#REF!", "#VALUE!", "#ERROR!"])
-_MARKEDNESS = re.compile(
-    r"\*|M:|No[-A-Z_ ]|(?i:Ons|NoCoda|Align|Agree|Parse|"
-    r"F(?:oo)?t-?Bin|OCP|Non-?Fin|WSP|SWP|Iamb|Troch|C(?:on)?\d)"
-)
 
 # A row's number, its input cell, and its candidate unless the input has the row to itself.
 _Entry = tuple[int, str, Candidate | None]
 _Group = tuple[int, str, list[Candidate]]
 
 
-@dataclass(frozen=True)
-class _Roles:
-    """The columns that are not constraints."""
-
-    input: int
-    output: int
-    frequency: int | None
-    parse: int | None
-
-    @property
-    def columns(self) -> set[int]:
-        roles = {self.input, self.output, self.frequency, self.parse}
-        return {column for column in roles if column is not None}
-
-
 def read_violations(header: Header, grid: Grid, drop: Sequence[str], signs: Signs | None) -> Analysis:
-    roles = _roles(header)
+    header, grid = unstacked(header, grid)
+    roles = roles_of(header, grid)
     # R and pandas save their row numbers in a first column without a name.
     numbering = {0} if not header.names[0] else set()
     layout = constraint_columns(header, roles.columns | numbering, drop, grid)
-    _require_candidates(header, roles, grid)
     numbers = Numbers(grid.separator)
     counts = Counts(numbers)
-    entries = list(_entries(header, grid, roles, layout, counts, Frequencies(numbers)))
+    arrows: set[int] = set()
+    entries = list(_entries(header, grid, roles, layout, counts, Frequencies(numbers), arrows))
     if not entries:
         raise InputError(f"{grid.place(header.row)}: there are no candidates below the header.")
+    if len(arrows) > 1 and all(number in arrows for number, _, candidate in entries if candidate):
+        raise InputError(
+            f"{grid.place(min(arrows))}: every candidate has an arrow, which marks a winner. Keep it for the winners."
+        )
     tableaux = []
     for number, input, candidates in _groups(entries, grid):
         try:
+            if HAND.search(input):
+                raise InputError("a hand is in the column of the inputs. Put it in the cell of the candidate.")
             tableaux.append(checked_tableau(input, candidates))
         except InputError as error:
             raise InputError(f"{grid.place(number)}: {error}") from error
     notes = []
-    if roles.frequency is not None and (name := header.names[roles.frequency]) and not FREQUENCY.fullmatch(name):
-        notes.append(f"The column {shown(name)} is read as the frequencies, not as a constraint.")
+    if (
+        roles.frequency is not None
+        and (name := "".join(header.names[roles.frequency :][:1]))
+        and not FREQUENCY.fullmatch(name)
+    ):
+        notes.append(ReadingNote(f"The column {shown(name)} is read as the frequencies, not as a constraint."))
     analysis = Analysis(layout.constraints, tuple(tableaux), notes=tuple(notes))
     if min(counts.values(), default=0) >= 0:
         return analysis
@@ -83,43 +64,16 @@ def read_violations(header: Header, grid: Grid, drop: Sequence[str], signs: Sign
     return without_signs(analysis, signs or Signs.IGNORE)
 
 
-def _roles(header: Header) -> _Roles:
-    names = [*header.names, "", ""]
-    input, output, parse = header.find(INPUT), header.find(OUTPUT), header.find(_HIDDEN)
-    if input is None or output is None or not (names[0] or names[1]):
-        input, output = 0, 1
-    after = max(input, output) + 1
-    if names[after].lower() == "parse" and FREQUENCY.fullmatch(names[after + 1]):
-        parse = after
-    elif any(len(cells) > 3 and not any(cells[:3]) and is_name(cells[3]) for cells in header.sample[:3]):
-        parse = 3
-    elif parse is not None and parse != after and not any(map(is_name, header.column(parse))):
-        parse = None
-    after += parse == after
-    third = names[after]
-    if FREQUENCY.fullmatch(third) or (not third and after < len(header.names)):
-        return _Roles(input, output, after, parse)
-    if (elsewhere := header.find(_PLAINLY_FREQUENCY)) is not None and (names[elsewhere] != "P"):
-        return _Roles(input, output, elsewhere, parse)
-    is_constraint = _MARKEDNESS.match(third) or Constraint.named(third).kind is Kind.FAITHFULNESS
-    return _Roles(input, output, None if is_constraint or not third or not names[output] else after, parse)
-
-
-def _require_candidates(header: Header, roles: _Roles, grid: Grid) -> None:
-    """Where a column of labels is missing, the frequencies would be taken for the candidates."""
-    name, labels = header.names[roles.output], header.column(roles.output)
-    if OUTPUT.fullmatch(name) or not all(map(is_count, labels)):
-        return
-    if "0" in labels or _PLAINLY_FREQUENCY.fullmatch(name):
-        raise InputError(
-            f"{grid.place(header.row, roles.output, name)}: the candidates belong in this column, and it holds "
-            'numbers. Add the missing column, or head the first two "input" and "output".'
-        )
-
-
 def _entries(
-    header: Header, grid: Grid, roles: _Roles, layout: ConstraintColumns, counts: Counts, frequencies: Frequencies
+    header: Header,
+    grid: Grid,
+    roles: Roles,
+    layout: ConstraintColumns,
+    counts: Counts,
+    frequencies: Frequencies,
+    arrows: set[int],
 ) -> Iterator[_Entry]:
+    """Adds to `arrows` the rows in which an arrow stands before the candidate."""
     columns, width = layout.columns, layout.width
     adjacent = columns[-1] - columns[0] == len(columns) - 1
     marks = itemgetter(slice(columns[0], columns[-1] + 1)) if adjacent else itemgetter(*columns)
@@ -131,6 +85,7 @@ def _entries(
         for cells in header.sample
     )
     form, share, bare, total = "", 0.0, 0, 0
+    hands = roles.hands
     for row in grid.rows:
         number, cells = row
         if len(cells) != width or layout.unnamed:
@@ -152,8 +107,14 @@ def _entries(
             )
         if bare and (input or output):
             break
-        if output and output[0] in HANDS:
-            output, frequency = output[1:].lstrip("\ufe0e\ufe0f "), frequency or 1
+        if (not output.isascii() or ">" in output) and may_be_marked(output) and (plain := unmarked(output)) != output:
+            if not HAND.search(output):
+                arrows.add(number)
+            output, frequency = plain, frequency or 1
+        if hands is not None and _points(label(cells[hands]), grid.place(number, hands)):
+            frequency = frequency or 1
+        if parse and not parse.isascii() and HAND.search(parse):
+            raise InputError(f"{grid.place(number, roles.parse)}: a hand belongs with the overt form, not its parse.")
         if output:
             form, share = output, frequency
         elif input:
@@ -180,6 +141,12 @@ def _entries(
         raise InputError(f"{grid.place(bare)}: no parses follow the form {shown(form)}.")
 
 
+def _points(cell: str, place: str) -> bool:
+    if not BESIDE.fullmatch(cell):
+        raise InputError(f"{place}: {shown(cell)} is in the column of the hands. Write ☞ or nothing.")
+    return bool(MARK.search(cell))
+
+
 def _bad_cell(row: Row, header: Header, grid: Grid, readers: dict[int, Counts | Frequencies]) -> InputError:
     number, cells = row
     for column, reader in sorted(readers.items()):
@@ -189,6 +156,8 @@ def _bad_cell(row: Row, header: Header, grid: Grid, readers: dict[int, Counts | 
             name = "".join(header.names[column : column + 1])
             text = isinstance(reader, Counts) and all(map(is_name, header.column(column)))
             advice = f" If the column is not a constraint, give --drop {shown(name)}." if text else ""
+            if isinstance(reader, Counts) and HAND.search(cells[column]):
+                advice = " Put a hand in the cell of the candidate."
             return InputError(f"{grid.place(number, column, name)}: {error}{advice}")
     raise AssertionError("every cell can be read")
 
@@ -285,36 +254,3 @@ def checked_tableau(input: str, candidates: Sequence[Candidate]) -> Tableau:
             )
     shared = all(c.frequency or c.output not in whole.observed for c in candidates)
     return whole if shared else whole.with_frequencies(whole.observed)
-
-
-def otsoft_rows(analysis: Analysis) -> Iterator[list[Cell]]:
-    yield ["", "", "", *analysis.names]
-    yield ["", "", "", *(c.abbreviation or c.name for c in analysis.constraints)]
-    for tableau in analysis.tableaux:
-        for row, c in enumerate(tableau.candidates):
-            yield ["" if row else tableau.input, c.output, c.frequency, *c.violations]
-
-
-def maxent_rows(analysis: Analysis) -> Iterator[list[Cell]]:
-    yield ["Input", "Output", "Frequency", *analysis.names]
-    for tableau in analysis.tableaux:
-        for c in tableau.candidates:
-            yield [tableau.input, c.output, c.frequency, *c.violations]
-
-
-def hgr_rows(analysis: Analysis) -> Iterator[list[Cell]]:
-    hidden = _has_hidden_structure(analysis)
-    yield ["input", "output", *["hidden"] * hidden, "probability", *analysis.names]
-    for tableau in analysis.tableaux:
-        for c in tableau.candidates:
-            yield [tableau.input, c.output, *[c.parse] * hidden, c.frequency, *c.violations]
-
-
-def has_parses(analysis: Analysis) -> bool:
-    return any(c.parse for tableau in analysis.tableaux for c in tableau.candidates)
-
-
-def _has_hidden_structure(analysis: Analysis) -> bool:
-    return has_parses(analysis) or any(
-        len({c.output for c in t.candidates}) < len(t.candidates) for t in analysis.tableaux
-    )

@@ -5,19 +5,22 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
 from pyotlogic.errors import InputError, suggestion
 from pyotlogic.formats.limits import MOST_CELLS, MOST_UNPACKED_BYTES, check_limit
-from pyotlogic.formats.text import placed, shown
+from pyotlogic.formats.text import ReadingNote, placed, shown
 
 _EXTENT = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
+# In a larger workbook, other sheets are not opened just to see whether they are empty.
+_SMALL_BYTES = 1_000_000
 
 
-def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list[Any]], str, int]:
-    """The rows of the sheet with this name, or of the first; what messages call it; its empty margin."""
+def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list[Any]], str, int, tuple[str, ...]]:
+    """The rows of the sheet with this name, or of the first; what messages call it; its empty margin; notes."""
     with placed(name):
         try:
             if data.startswith(b"PK"):
@@ -28,6 +31,7 @@ def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list
             index = 0 if sheet is None else book.sheet_names.index(sheet)
             page = book.get_sheet_by_index(index, load_merged_cells=False)
             rows = page.iter_rows(preserve_errors=True) if page.start else iter([])
+            unread = _other_sheets(book, len(data) <= _SMALL_BYTES) if sheet is None else []
         except (
             CalamineError,
             zipfile.BadZipFile,
@@ -39,9 +43,16 @@ def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list
         ) as error:
             raise InputError(f"this binary file is not a workbook that can be read: {error}.") from error
     margin = page.start[1] if page.start else 0
+    others = ", ".join(map(shown, unread[:10])) + (f" and {len(unread) - 10:,} more" if len(unread) > 10 else "")
+    note = ReadingNote(f"Of {PurePath(name).name}, only the sheet {shown(page.name)} was read. Not read: {others}.")
     if len(book.sheet_names) > 1:
         name = f"{name}, sheet {shown(page.name)}" + " (--sheet picks another)" * (sheet is None)
-    return map(_with_errors, rows), name, margin
+    return map(_with_errors, rows), name, margin, (note,) if unread else ()
+
+
+def _other_sheets(book: CalamineWorkbook, small: bool) -> list[str]:
+    names = [sheet.name for sheet in book.sheets_metadata[1:] if sheet.typ == SheetTypeEnum.WorkSheet]
+    return [name for name in names if not small or book.get_sheet_by_name(name, load_merged_cells=False).start]
 
 
 def _with_errors(row: list[Any]) -> list[Any]:

@@ -19,7 +19,7 @@ from pyotlogic.generation.description import Candidates, Description
 from pyotlogic.generation.feet import MetricalGen
 from pyotlogic.generation.inventory import Inventory
 from pyotlogic.generation.syllables import SegmentalGen
-from pyotlogic.generation.word_lists import read_word_list
+from pyotlogic.generation.word_lists import Entry, read_word_list
 from pyotlogic.generation.words import Spelling, words_of_shapes
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 MOST_GENERATED = 5_000_000
 _SAMPLE = 100
 _BATCH = 20_000
+_OF_ANALYSIS_FILES = {"stages": "[stages]", "claim": "[[claim]]", "learner": "[learner]"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -80,6 +81,11 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: "Format | str | N
     keys = read_toml(spec)
     if "generate" in keys or "table" in keys:
         raise InputError(f"{spec}: this is an analysis file. Give a description, or use convert on this file.")
+    if misplaced := [heading for name, heading in _OF_ANALYSIS_FILES.items() if name in keys]:
+        raise InputError(
+            f"{spec}: {misplaced[0]} belongs in an analysis file, not in a description. Move it to a second "
+            f'.toml file that begins with format = 1 and generate = "{Path(spec).name}", and give that file.'
+        )
     description = validated(Description, keys, spec)
     settings = description.candidates
     words = Path(spec).parent / description.inputs.words if description.inputs.words else None
@@ -97,7 +103,8 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: "Format | str | N
             if settings.feet
             else SegmentalGen(settings, inventory, spelling.separator, con.needs_input_positions)
         )
-    inputs = _listed(words, spelling, gen) if words else {}
+    entries, notes = read_word_list(words, spelling) if words else ((), ())
+    inputs = _listed(entries, gen) if words else {}
     with placed(str(spec)):
         with placed("inputs, shapes"):
             for word in words_of_shapes(description.inputs.shapes, inventory):
@@ -116,20 +123,20 @@ def generate(spec: StrPath, out: StrPath | None = None, *, to: "Format | str | N
         declared_specific=con.specific,
         name=str(spec),
         sources=sources,
-        notes=tuple(_notes(settings, dropped)),
+        notes=(*notes, *_notes(settings, dropped)),
     )
     return Generated(analysis, dropped, None if out is None else _write(analysis, out, to))
 
 
 def _write(analysis: Analysis, out: StrPath, to: "Format | str | None") -> "Converted":
-    from pyotlogic.formats.converting import convert, is_for_others
+    from pyotlogic.formats.converting import convert, is_for_others, without_reading_notes
 
-    return convert(analysis, out, to, appendix=not is_for_others(to))
+    return convert(without_reading_notes(analysis), out, to, appendix=not is_for_others(to))
 
 
-def _listed(path: Path, spelling: Spelling, gen: Gen) -> dict[Form, _Input]:
+def _listed(entries: Iterable[Entry], gen: Gen) -> dict[Form, _Input]:
     inputs: dict[Form, _Input] = {}
-    for place, word, output, frequency in track(read_word_list(path, spelling), "Reading words"):
+    for place, word, output, frequency in track(entries, "Reading words"):
         with placed(place):
             form, label = gen.input(word)
             observed = inputs.setdefault(form, _Input(form, label)).observed

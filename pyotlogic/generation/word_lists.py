@@ -6,17 +6,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyotlogic.errors import InputError
-from pyotlogic.formats.grids import Row, as_grid, opened
-from pyotlogic.formats.headers import INPUT, OUTPUT, trimmed
+from pyotlogic.formats.grids import Grid, Row, as_grid, opened
+from pyotlogic.formats.headers import INPUT, OUTPUT, REMARKS, trimmed
 from pyotlogic.formats.numbers import Frequencies, Numbers
-from pyotlogic.formats.text import placed
+from pyotlogic.formats.text import ReadingNote, placed, shown
 from pyotlogic.generation.words import Spelling, Word, require_few_inputs
 
 _HEADINGS = tuple(
     re.compile(heading, re.IGNORECASE)
-    for heading in (f"words?|{INPUT.pattern}", f"observed|{OUTPUT.pattern}", "freq(?:uency)?|counts?|tokens")
+    for heading in (
+        f"words?|{INPUT.pattern}",
+        f"(?:observed|output)(?:[ _.]?(?:form|output))?|{OUTPUT.pattern}",
+        r"(?:(?:token|word|raw)[ _.-]?)?(?:freq(?:uency|\.)?|counts?)|tokens",
+    )
 )
 _COMMENT = re.compile("^ *#.*", re.MULTILINE)
+_ROWS_LOOKED_AT = 50
 _NUMBER = r"-?\d[\d.,/%]*"
 
 
@@ -27,16 +32,23 @@ class Entry(NamedTuple):
     frequency: float
 
 
-def read_word_list(path: Path, spelling: Spelling) -> Iterator[Entry]:
+def read_word_list(path: Path, spelling: Spelling) -> tuple[Iterator[Entry], tuple[str, ...]]:
+    """The rows, and notes on what was passed over."""
     content = opened(path)
     # The commas in a comment must not count as separators.
     grid = as_grid(_COMMENT.sub("#", content) if isinstance(content, str) else content, str(path))
     rows = [(number, _cells(cells)) for number, cells in grid.rows if not _COMMENT.match(cells[0])]
-    columns, rows = _below_header(rows)
+    header, rows = _below_header(rows, spelling)
     with placed(str(path)):
         require_few_inputs(len(rows))
         if not rows:
             raise InputError("there are no words in it.")
+    columns = _columns(header, grid) if header else []
+    notes = _ignored(header, columns, rows, spelling, grid) if header else []
+    return _entries(rows, columns, spelling, grid), (*grid.notes, *notes)
+
+
+def _entries(rows: list[Row], columns: list[int | None], spelling: Spelling, grid: Grid) -> Iterator[Entry]:
     frequencies = Frequencies(Numbers(grid.separator))
     for number, cells in rows:
         with placed(grid.place(number)):
@@ -56,15 +68,59 @@ def _cells(raw: list[str]) -> list[str]:
     return list(spaced.groups()) if spaced and len(cells) == 1 else cells
 
 
-def _below_header(rows: list[Row]) -> tuple[list[int | None], list[Row]]:
-    """The columns of word, output and frequency, if a header names them, and the rows after it."""
+def _below_header(rows: list[Row], spelling: Spelling) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows after it."""
     for index, (_, cells) in enumerate(rows[:10]):
-        columns = [next((c for c, cell in enumerate(cells) if h.fullmatch(cell)), None) for h in _HEADINGS]
-        # One heading alone may be a word of the language, unless it is all of the first row.
-        named = sum(column is not None for column in columns)
-        if columns[0] is not None and (named > 1 or (not index and len(cells) == 1 and len(cells[0]) > 2)):
-            return columns, rows[index + 1 :]
-    return [], rows
+        word, *others = (any(map(heading.fullmatch, cells)) for heading in _HEADINGS)
+        if not word:
+            continue
+        # One heading alone may be a word of the language.
+        if len(cells) == 1:
+            sure = not index and len(cells[0]) > 2
+        else:
+            sure = not all(re.fullmatch(_NUMBER, cell) or _is_word(cell, spelling) for cell in filter(None, cells))
+        if sure or any(others):
+            return rows[index], rows[index + 1 :]
+    return None, rows
+
+
+def _is_word(text: str, spelling: Spelling) -> bool:
+    try:
+        spelling.read(text)
+    except InputError:
+        return False
+    return True
+
+
+def _columns(header: Row, grid: Grid) -> list[int | None]:
+    """The columns of word, output and frequency."""
+    number, names = header
+    found = [[column for column, name in enumerate(names) if heading.fullmatch(name)] for heading in _HEADINGS]
+    for first, second, *_ in (columns for columns in found if len(columns) > 1):
+        raise InputError(
+            f"{grid.place(number)}: {shown(names[first])} and {shown(names[second])} head the same thing. "
+            'Head the one that is not meant "notes".'
+        )
+    return [columns[0] if columns else None for columns in found]
+
+
+def _ignored(header: Row, columns: list[int | None], rows: list[Row], spelling: Spelling, grid: Grid) -> list[str]:
+    """A note on the columns that are not understood. One that could be the outputs is refused."""
+    number, names = header
+    ignored = []
+    for column in range(max(len(cells) for _, cells in rows)):
+        name = "".join(names[column : column + 1])
+        if column in columns or REMARKS.fullmatch(name):
+            continue
+        texts = [cells[column] for _, cells in rows if column < len(cells) and cells[column]][:_ROWS_LOOKED_AT]
+        if columns[1] is None and 4 * sum(_is_word(text, spelling) for text in texts) > 3 * len(texts):
+            raise InputError(
+                f"{grid.place(number, column, name)}: this column holds forms, and its heading does not say what "
+                'they are. Head it "output" if they are the observed forms, or else "notes".'
+            )
+        if texts:
+            ignored.append(shown(name) if name else f"column {grid.margin + column + 1}")
+    return [ReadingNote(f"Columns of the word list that were not read: {', '.join(ignored)}.")] if ignored else []
 
 
 def _by_heading(cells: list[str], columns: list[int | None]) -> list[str]:

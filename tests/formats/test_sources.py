@@ -98,3 +98,26 @@ def test_rows_and_data_frames(source):
 def test_other_sources(source, cause):
     with pytest.raises(InputError, match=cause):
         pyotlogic.load(source)
+
+
+def test_sheets_that_were_not_read_are_named():
+    data = book({"Codas": [HEADER, *CELLS], "Blank": [], "Onsets": [HEADER]})
+
+    assert read(data).notes == ('Of standard input, only the sheet "Codas" was read. Not read: "Onsets".',)
+    assert read(data, sheet="Codas").notes == ()
+    assert read(book({"Codas": [HEADER, *CELLS], "Blank": []})).notes == ()
+
+
+def test_so_are_those_of_the_data(tmp_path):
+    (tmp_path / "heard.xlsx").write_bytes(book({"May": [["pa", 3]], "June": [["pat", 1]]}))
+
+    assert 'Not read: "June"' in pyotlogic.load([HEADER, *CELLS], data=tmp_path / "heard.xlsx").notes[0]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.json", "t.Collection"])
+def test_the_note_on_sheets_is_said_by_convert_and_not_written(tmp_path, name):
+    converted = pyotlogic.convert(read(book({"Codas": [HEADER, *CELLS], "Onsets": [HEADER]})), tmp_path / name)
+
+    assert "Onsets" in converted.remarks[0]
+    assert "Onsets" not in converted.path.read_text()
+    assert not converted.left_out

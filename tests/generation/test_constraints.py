@@ -54,9 +54,7 @@ def test_kinds_and_specificity_follow_from_the_definitions(tmp_path):
     ],
 )
 def test_a_pattern_counts_its_matches(tmp_path, pattern, count):
-    (tableau,) = generated(
-        tmp_path, "ˈblat.t͡ʃãd", gen='syllables = "(C)(C)VC"', con=f'A = "{pattern}"'
-    ).tableaux
+    (tableau,) = generated(tmp_path, "ˈblat.t͡ʃãd", gen='syllables = "(C)(C)VC"', con=f'A = "{pattern}"').tableaux
 
     assert {c.parse: c.violations for c in tableau.candidates}["ˈblat.t͡ʃãd"] == (count,)
 

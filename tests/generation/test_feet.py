@@ -12,9 +12,7 @@ TROCHEES = {"segments": "", "gen": """feet = ["'H", "'σσ"]""", "con": 'Parse =
 
 def test_the_metrical_example_is_praats_metrics_grammar(tmp_path):
     call = pytest.importorskip("parselmouth.praat").call
-    grammar = call(
-        "Create metrics grammar", "Equal", "FtNonfinal", *["no"] * 3, "Nonfinal", "yes", "no", "no"
-    )
+    grammar = call("Create metrics grammar", "Equal", "FtNonfinal", *["no"] * 3, "Nonfinal", "yes", "no", "no")
     grammar.save_as_text_file(str(tmp_path / "praat.txt"))
     text = (tmp_path / "praat.txt").read_text()
     expected = [
@@ -33,8 +31,7 @@ def test_the_metrical_example_is_praats_metrics_grammar(tmp_path):
     assert made.analysis.names == tuple(re.findall(r'constraint \[\d+\]: "(.*)"', text))
     assert (len(made.analysis.tableaux), made.candidates) == (62, 15_344)
     assert [
-        (t.input, sorted((c.output, c.parse, c.violations) for c in t.candidates))
-        for t in made.analysis.tableaux
+        (t.input, sorted((c.output, c.parse, c.violations) for c in t.candidates)) for t in made.analysis.tableaux
     ] == expected
 
 

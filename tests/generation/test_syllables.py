@@ -20,8 +20,7 @@ def correspondences(word, deletable, insertable, changeable, bound):
         alike = [
             other
             for other in VALUES
-            if segment in VALUES
-            and all(f in changeable or VALUES[segment][f] == VALUES[other][f] for f in range(2))
+            if segment in VALUES and all(f in changeable or VALUES[segment][f] == VALUES[other][f] for f in range(2))
         ]
         return (alike or [segment]) + [None] * (segment.lower() in deletable)
 
@@ -152,9 +151,7 @@ def test_candidates_and_violations_equal_brute_force(tmp_path, seed):
     assert Counter((re.sub("⟨.⟩|[{}]", "", c.parse), c.violations) for c in tableau.candidates) == expected
     assert len({c.parse for c in tableau.candidates}) == len(tableau.candidates)
     # Parses share an overt form exactly when they have the same segments and stressed vowels.
-    sounds = {
-        (c.output, re.sub("ˈ([^a]*)a", r"\1A", re.sub("⟨.⟩|[{}.]", "", c.parse))) for c in tableau.candidates
-    }
+    sounds = {(c.output, re.sub("ˈ([^a]*)a", r"\1A", re.sub("⟨.⟩|[{}.]", "", c.parse))) for c in tableau.candidates}
     assert len(sounds) == len(dict(sounds)) == len({sound for _, sound in sounds})
 
 
@@ -184,9 +181,7 @@ def test_cv_theory_gives_its_known_typology():
     assert all(set(CV_TABLEAUX[input].items()) <= set(rows[input]) for input in CV_TABLEAUX)
     assert found == languages([list(tableau.items()) for tableau in CV_TABLEAUX.values()])
     # Onsetless syllables and codas are each kept, or avoided by deletion or by epenthesis.
-    assert {(v[0], cvc[0]) for v, _, cvc, _ in found.values()} == set(
-        product(["V", "∅", "CV"], ["CVC", "CV", "CVCV"])
-    )
+    assert {(v[0], cvc[0]) for v, _, cvc, _ in found.values()} == set(product(["V", "∅", "CV"], ["CVC", "CV", "CVCV"]))
     # Where codas are kept, a cluster still shows which repair is the cheaper.
     assert len(set(found.values())) == len(set(languages(rows.values()).values())) == 12
 
@@ -246,8 +241,6 @@ def test_a_positional_max_asks_for_the_syllables_of_a_cluster(tmp_path):
 
 
 def test_a_feature_change_must_have_one_result(tmp_path):
-    segments = (
-        '[segments]\nconsonants = "p t b"\nvowels = "a i"\n[features]\nvoice = { "-" = "p t", "+" = "b" }'
-    )
+    segments = '[segments]\nconsonants = "p t b"\nvowels = "a i"\n[features]\nvoice = { "-" = "p t", "+" = "b" }'
     with pytest.raises(InputError, match='"b" could become "p" or "t", which have the same features'):
         generated(tmp_path, "ba", segments=segments)

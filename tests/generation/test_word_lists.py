@@ -2,9 +2,10 @@ import unicodedata
 
 import pytest
 
+import pyotlogic
 from pyotlogic import InputError
 from pyotlogic.formats.spreadsheet import workbook
-from tests.generation.systems import generated
+from tests.generation.systems import describe, generated
 
 CLEAN = "ˈbad\tˈbat\t3\nt͡ʃãˈpi\t\t2\nli\t\t1\n"
 
@@ -81,3 +82,41 @@ def test_a_word_list_may_be_a_workbook(tmp_path):
     rows = [["# Constructed"], ["word", "frequency"], ["ˈbad", 3]]
 
     assert [t.observed for t in generated(tmp_path, workbook(rows)).tableaux] == [{"ˈbad": 3}]
+
+
+@pytest.mark.parametrize("words", ["Word;Gloss;Token frequency\nba;sheep;1", "Word;Gloss\nba;sheep"])
+def test_headers_as_people_write_them(tmp_path, words):
+    analysis = generated(tmp_path, words)
+
+    assert [t.observed for t in analysis.tableaux] == [{"ba": 1}]
+    assert not any("not read" in note for note in analysis.notes)
+
+
+def test_a_column_that_is_not_read_is_named_but_not_in_the_file(tmp_path):
+    spec = describe(tmp_path, "word;source;frequency\nba;Diary 3;2;checked")
+    made = pyotlogic.generate(spec, tmp_path / "t.csv")
+
+    assert made.analysis.notes[0] == 'Columns of the word list that were not read: "source", column 4.'
+    assert "not read" not in (tmp_path / "t.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("word;child form;frequency\nbad;ba;4", 'column 2 ."child form".: this column holds forms'),
+        ("word;child form\nbad;ba", "this column holds forms"),
+        ("word;count;frequency\nba;1;4", '"count" and "frequency" head the same thing'),
+    ],
+)
+def test_a_column_that_may_matter_is_not_passed_over(tmp_path, words, cause):
+    with pytest.raises(InputError, match=cause):
+        generated(tmp_path, words)
+
+
+@pytest.mark.parametrize("heading", ["[stages]", "[[claim]]"])
+def test_parts_of_an_analysis_file_are_sent_there(tmp_path, heading):
+    spec = describe(tmp_path, "ba")
+    spec.write_text(f"{spec.read_text()}\n{heading}\n")
+
+    with pytest.raises(InputError, match=f'belongs in an analysis file.*generate = "{spec.name}"'):
+        pyotlogic.generate(spec)
