@@ -23,7 +23,9 @@ SupportFile = Annotated[Path | None, Option(metavar="FILE", help="A saved Suppor
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Plot values and stages, as .png, .svg or .pdf.")]
 ValuesCsv = Annotated[Path | None, Option(metavar="FILE", help="Write the values over time as tidy CSV.")]
 StagesCsv = Annotated[Path | None, Option(metavar="FILE", help="Write the stages of each run as tidy CSV.")]
-Snapshots = Annotated[int, Option(metavar="N", min=2, help="How often --plot and --csv record a numeric run.")]
+Snapshots = Annotated[
+    int, Option(metavar="N", min=2, help="How many snapshots of a numeric run --plot and --csv take.")
+]
 
 # Settings that are typed as text.
 _WRITTEN = {"schedule": '"1, 0.1"', "initial": '"A = 90, B = 10"'}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pyotlogic.learning.runs import Prediction
+from pyotlogic.logic.support import is_ambiguous
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.tableaux import Candidate, Tableau
@@ -35,7 +36,7 @@ def _tableau(row: ERC) -> Tableau:
 
 
 def has_hidden_structure(analysis: Analysis) -> bool:
-    return any(t.parses[form].bit_count() > 1 for t in analysis.tableaux for form in t.observed)
+    return any(map(is_ambiguous, analysis.tableaux))
 
 
 def extra_decimals(analysis: Analysis) -> int:

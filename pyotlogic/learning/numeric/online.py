@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import chain, groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,8 @@ from pyotlogic.learning.numeric.randomness import Stream, new_stream
 from pyotlogic.learning.numeric.starting import assumed_pairs, filled_in, initial_values, specific_pairs
 from pyotlogic.learning.numeric.updates import Rule, raise_assumed
 from pyotlogic.learning.numeric.winners import DECIMALS, look, new_watch
-from pyotlogic.learning.runs import Prediction, Run, Stage, Winners
-from pyotlogic.model.analysis import Analysis
+from pyotlogic.learning.runs import Prediction, Run, Stage
+from pyotlogic.model.analysis import Analysis, Winners
 from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.numeric_settings import NumericSettings
 from pyotlogic.model.settings import Learner, Order, one_of
@@ -50,7 +51,7 @@ def runner(
 ) -> Callable[[int, int], Run]:
     """Prepare a learner once, and return the function from a seed and a run's index to that run.
 
-    `history` is the number of evenly spaced snapshots of the values, the first and the last included.
+    `history` is the number of snapshots of the values, from the start to the last trial on a geometric scale.
     The function can be pickled, and called from several threads.
     """
     learner, order = one_of(Learner, learner), one_of(Order, order)
@@ -97,13 +98,25 @@ def _data(analysis: Analysis, settings: NumericSettings, order: Order) -> loop.D
     return loop.Data(shares, guide, order is Order.GIVEN, parsing)
 
 
+def _snapshot_trials(trials: int, count: int) -> set[int]:
+    """Every trial at first, then each a fixed ratio after the last, so that fast and slow learning both show.
+
+    >>> sorted(_snapshot_trials(1000, 4))
+    [0, 10, 100, 1000]
+    """
+    found = [0]
+    for left in range(min(count - 1, trials), 1, -1):
+        last = max(found[-1], 1)
+        found.append(max(found[-1] + 1, round(last * (trials / last) ** (1 / left))))
+    return {*found, trials} if count > 0 else set()
+
+
 def _stops(settings: NumericSettings, history: int) -> list[tuple[int, float, bool]]:
     """The trials at which a run pauses, the plasticity up to each, and whether a snapshot is taken there."""
     trials = int(settings.trials)
     steps = settings.schedule if settings.plasticity is None else (settings.plasticity,)
     ends = [-(-trials * share // len(steps)) for share in range(1, len(steps) + 1)]
-    history = min(history, trials + 1)
-    shots = {trials - trials * back // max(1, history - 1) for back in range(history)}
+    shots = _snapshot_trials(trials, history)
     percents = range(trials // 100, trials, trials // 100) if trials >= _LONG_RUN else ()
     return [
         (stop, float(steps[sum(end < stop for end in ends)]), stop in shots)
@@ -125,7 +138,9 @@ class _Runner:
         self.how = _evaluation(learner, settings)
         self.rule = _rule(analysis, self.how, settings)
         self.data = _data(analysis, settings, order)
-        self.stops = _stops(settings, history)
+        # Snapshots crowd at the start, so progress counts percents and not stops.
+        percents = groupby(_stops(settings, history), lambda stop: -100 * stop[0] // settings.trials)
+        self.percents = [list(stops) for _, stops in percents]
         self.most_stages = settings.most_stages if stages else 0
         self.contests = lay_out(analysis, ranked=self.how.mode == RANKED)
         largest = Contest(*self.contests.records.max(axis=0).tolist())
@@ -154,7 +169,7 @@ class _Runner:
             stages.append(Stage(0, self._winners(watch.winning)))
         history = []
         trial = 0
-        for stop, plasticity, snapshot in track(self.stops, "Learning", len(self.stops)):
+        for stop, plasticity, snapshot in chain.from_iterable(track(self.percents, "Learning", len(self.percents))):
             while trial < stop:
                 check_time()
                 until = min(stop, trial + self.trials_at_once)

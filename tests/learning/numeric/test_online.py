@@ -140,6 +140,28 @@ def test_the_defaults_learn_from_overt_forms(learner, last):
     assert all(run.converged for run in runs(data, learner, 5, trials=4000))
 
 
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("plasticity", [1, 0.1, 0.001])
+def test_the_recorded_curve_agrees_with_runs_stopped_on_the_way(learner, plasticity):
+    def stopped(trial):
+        return tuple(runs(french(), learner, 1, trials=trial, plasticity=plasticity)[0].values.values())
+
+    [run] = runs(french(), learner, 1, stages=True, history=200, plasticity=plasticity)
+    assert all(values == stopped(trial) for trial, values in run.history[:0:-20])
+    trials, values = zip(*run.history, strict=True)
+    for trial in (round(share / plasticity) for share in (5, 20, 40, 50, 60, 80, 190)):
+        line = [np.interp(trial, trials, column) for column in zip(*values, strict=True)]
+        assert line == pytest.approx(stopped(trial), abs=2)
+
+
+@pytest.mark.parametrize("trials", [1, 2, 3, 198, 199, 200, 201, 1000, 400_000])
+def test_snapshots_are_as_many_as_asked_and_never_far_apart(trials):
+    [run] = runs(french(), "gla", 1, history=200, trials=trials)
+    taken = [trial for trial, _ in run.history]
+    assert (taken[0], taken[-1], len(taken)) == (0, trials, min(200, trials + 1))
+    assert all(before < after <= 1.06 * before + 1 for before, after in pairwise(taken))
+
+
 def test_the_given_order_and_the_schedule():
     [run] = runs(french(9), "gla", 1, "given", history=5, trials=4, schedule=(4, 1), spreading=0)
     assert run.history == (
@@ -207,7 +229,7 @@ def test_the_time_limit_stops_a_run():
 def test_memory_does_not_grow_with_the_trials():
     flickering = analysis(["*Coda", "Max"], {"pat": [("pat", 1, [1, 0]), ("pa", 1, [0, 1])]})
     peaks = []
-    for trials in (10, 20_000, 2_000_000):
+    for trials in (10, 1_000_000, 10_000_000):
         tracemalloc.start()
         runs(flickering, "hg", 1, stages=True, history=10, trials=trials, most_stages=50)
         peaks.append(tracemalloc.get_traced_memory()[1])

@@ -31,10 +31,11 @@ def test_3_3_1_specific_faithfulness_needs_a_long_head_start():
 
 
 def test_46_to_50_every_hg_run_passes_through_intermediate_faith():
-    found = runs(french(), "hg", 2000, history=4, **PAPER)
+    found = runs(french(), "hg", 2000, **PAPER)
     assert all(path(run) == [INITIAL, INTERMEDIATE, TARGET] and run.converged for run in found)
     series = [[run.stages[stage].trial for run in found] for stage in (1, 2)]
-    series += zip(*(dict(run.history)[500] for run in found), strict=True)
+    stopped = runs(french(), "hg", 2000, **PAPER | {"trials": 500})
+    series += zip(*(run.values.values() for run in stopped), strict=True)
     praat = [(404.5, 4.9), (610, 16), (54.63, 0.50), (45.37, 0.50), (20.39, 0.82)]
     for ours, (centre, deviation) in zip(series, praat, strict=True):
         assert mean(ours) == pytest.approx(centre, abs=0.15 * deviation)
