@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from pyotlogic.errors import InputError
 from pyotlogic.learning.cycles import ErrorDrivenRun
 from pyotlogic.learning.experiment import Learning
 from pyotlogic.learning.runs import Run
@@ -9,6 +10,19 @@ from pyotlogic.learning.stages import Staging
 from pyotlogic.model.grammars import Grammar, Hierarchy
 
 Row = tuple[str | float, ...]
+
+
+def require_kept(learnings: Sequence[Learning], *, values: bool, stages: bool) -> None:
+    """Numeric learners keep their values over time, and their stages, only on request."""
+    numeric = [learning.runs[0] for learning in learnings if learning.learner.is_numeric]
+    lacking = {
+        "values over time": values and not all(run.history for run in numeric) and "history=200",
+        "stages": stages and not all(run.stages for run in numeric) and "stages=True",
+    }
+    if remedies := {what: keyword for what, keyword in lacking.items() if keyword}:
+        raise InputError(
+            f"The {' and the '.join(remedies)} were not kept. Run the learner with {', '.join(remedies.values())}."
+        )
 
 
 def snapshots(run: Run, names: Sequence[str]) -> list[tuple[int, Sequence[float]]]:

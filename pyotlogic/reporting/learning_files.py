@@ -10,7 +10,7 @@ from pyotlogic.formats.spreadsheet import csv_text
 from pyotlogic.learning.comparison import Comparison
 from pyotlogic.learning.cycles import ErrorDrivenRun
 from pyotlogic.learning.experiment import Learning
-from pyotlogic.learning.histories import stage_rows, value_rows
+from pyotlogic.learning.histories import require_kept, stage_rows, value_rows
 from pyotlogic.reporting import plots
 
 
@@ -37,14 +37,10 @@ def save_learning(
 
     Numeric learners must have been run with `history` for values, and with `stages` for stages.
     """
-    learnings = result.learnings if isinstance(result, Comparison) else [result]
+    learnings = plots.learnings_of(result)
     sources = [source for learning in learnings for source in learning.analysis.sources]
     check_exports(sources, plot, csv, stages_csv, support)
-    numeric = [learning.runs[0] for learning in learnings if learning.learner.is_numeric]
-    if (plot or csv) and not all(run.history for run in numeric):
-        raise InputError("The values over time were not kept. Run the learner with history=100.")
-    if (plot or stages_csv) and not all(run.stages for run in numeric):
-        raise InputError("The stages were not kept. Run the learner with stages=True.")
+    require_kept(learnings, values=bool(plot or csv), stages=bool(plot or stages_csv))
     if support is not None:
         from pyotlogic.formats.converting import convert
 
@@ -56,7 +52,7 @@ def save_learning(
         saved = replace(analysis, tableaux=(), ercs=run.support, declared_specific=analysis.specific)
         convert(replace(saved, grammar=None, values=None, sources=tuple(sources)), support, "comparative")
     if plot is not None:
-        write_whole(plot, plots.plot(learnings, plot))
+        write_whole(plot, plots.rendered(plots.figure(result), plots.check_plot(plot)))
     for path, rows in ((csv, value_rows), (stages_csv, stage_rows)):
         if path is not None:
             write_whole(path, csv_text(rows(learnings)))
