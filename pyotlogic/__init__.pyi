@@ -32,6 +32,7 @@ from .progress import time_limit as time_limit
 from .reporting.document import report as report
 from .reporting.exporting import export as export
 from .reporting.learning_files import save_learning as save_learning
+from .reporting.plots import figure as figure
 from .reporting.showing import show as show
 from .solver import saving_programs as saving_programs
 from .verification.batch import verify as verify

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pyotlogic.model.analysis import Winners as Winners
+from pyotlogic.model.analysis import Winners
 from pyotlogic.model.grammars import Grammar, Hierarchy
 
 
@@ -51,6 +51,8 @@ class Run:
         found: dict[str, Any] = {"converged": self.converged, "trials": self.trials}
         if isinstance(self.grammar, Hierarchy):
             found["strata"] = self.grammar
+        else:
+            found["weights"] = self.grammar
         if self.values is not None:
             found["values"] = self.values
         if self.stages is not None:

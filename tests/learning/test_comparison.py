@@ -40,7 +40,7 @@ def test_histories_are_tidy_and_labels_stay_text(tmp_path):
         ["1", "'=M", "stratum", "2"],
         ["1", "_Max$", "stratum", "1"],
     ]
-    assert {row["trial"] for row in values if row["learner"] == "gla"} == {"0", "50", "100"}
+    assert {row["trial"] for row in values if row["learner"] == "gla"} == {"0", "10", "100"}
     assert (tmp_path / "s.csv").read_text().splitlines()[1:3] == ["esl,1,1,0,1,1", "esl,1,2,1,1,1"]
     assert "_Max$" in (tmp_path / "p.svg").read_text("utf-8")
 
