@@ -137,7 +137,7 @@ def _filled(rows: Iterator[Row], after: list[Row]) -> Iterator[Row]:
         number, cells = row
         if not number % 1024:
             check_time()
-        if any(map(str.strip, cells)):
+        if (len(cells) > 1 and cells[1].strip()) or any(map(str.strip, cells)):
             if cells[0] and _END.fullmatch(cells[0]):
                 after += rows
                 return

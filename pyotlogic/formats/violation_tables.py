@@ -90,7 +90,7 @@ def _entries(
         number, cells = row
         if len(cells) != width or layout.unnamed:
             layout.fit(row, grid)
-        input, output = label(cells[roles.input]), label(cells[roles.output])
+        input, output = cells[roles.input] and label(cells[roles.input]), label(cells[roles.output])
         parse = None if roles.parse is None else label(cells[roles.parse]) or None
         try:
             frequency = 0 if roles.frequency is None else frequencies[cells[roles.frequency]]
