@@ -79,19 +79,13 @@ def measurements(corpus: Path | None) -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         out = folder / "table.txt"
-        yield Measurement(
-            "The metrical system, to a file", str(command("generate", METRICAL, "-o", out)), "2 s"
-        )
+        yield Measurement("The metrical system, to a file", str(command("generate", METRICAL, "-o", out)), "2 s")
         ours = seconds(lambda: pyotlogic.generate(METRICAL))
         settings = ("Equal", "FtNonfinal", "no", "no", "no", "Nonfinal", "yes", "no", "no")
         praat = seconds(lambda: call("Create metrics grammar", *settings))
-        yield Measurement(
-            "The metrical system, through the API", f"{ours:.3f} s; Praat's built-in one {praat:.3f} s"
-        )
+        yield Measurement("The metrical system, through the API", f"{ours:.3f} s; Praat's built-in one {praat:.3f} s")
         for drop_bounded, what in ((False, "candidates"), (True, "candidates left of those")):
             spec = lexicon(folder, 1000, drop_bounded)
             cost = command("generate", spec, "-o", out, repeats=1)
             size = pyotlogic.generate(spec).candidates
-            yield Measurement(
-                f"1,000 words with two changes, to a file: {size:,} {what}", str(cost), "30 s, 2 GB"
-            )
+            yield Measurement(f"1,000 words with two changes, to a file: {size:,} {what}", str(cost), "30 s, 2 GB")

@@ -42,9 +42,7 @@ def write_chain(path: Path, constraints: int) -> Path:
     return path
 
 
-def write_tableaux(
-    path: Path, constraints: int, inputs: int, candidates: int, profiles: int, seed: int = 0
-) -> Path:
+def write_tableaux(path: Path, constraints: int, inputs: int, candidates: int, profiles: int, seed: int = 0) -> Path:
     """Random tableaux whose candidates share `profiles` rows of violations. Every tenth input is unobserved."""
     random = Random(seed)
     ranking = random.sample(range(constraints), constraints)

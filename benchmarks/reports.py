@@ -24,9 +24,7 @@ def measurements(corpus: Path | None) -> Iterator[Measurement]:
         large = files["79 constraints, 25,370 candidates"] = corpus / "seto-79.txt"
         for flags in ((), ("--json",), ("--all",)):
             words = " ".join(["show", *flags])
-            yield Measurement(
-                f"`{words}`, 79 constraints, 25,370 candidates", str(command("show", large, *flags))
-            )
+            yield Measurement(f"`{words}`, 79 constraints, 25,370 candidates", str(command("show", large, *flags)))
     with tempfile.TemporaryDirectory() as folder:
         for name, path in files.items():
             for suffix in ("html", "tex", "docx", "svg"):

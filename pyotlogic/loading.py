@@ -119,10 +119,9 @@ def _generated(description: Path, reading: Mapping[str, Any]) -> Analysis:
 
 def _with_files(analysis: Analysis, apriori: StrPath | None, data: StrPath | None, support: StrPath | None) -> Analysis:
     if apriori is not None:
-        from pyotlogic.formats.apriori import read_apriori
+        from pyotlogic.formats.apriori import with_apriori
 
-        assumed = analysis.assumed + read_apriori(analysis, apriori)
-        analysis = replace(analysis, assumed=assumed, sources=(*analysis.sources, Path(apriori)))
+        analysis = with_apriori(analysis, apriori)
     if data is not None:
         from pyotlogic.formats.observed import with_data
 

@@ -18,15 +18,9 @@ def random_analysis(seed, *, hidden=None, noisy=0.15, unobserved=0.25, sizes=(2,
     for number in range(random.randint(1, 5)):
         profiles = [tuple(random.choice([0, 0, 1, 1, 2]) for _ in names) for _ in range(random.randint(2, 6))]
         profiles = profiles if ties else list(dict.fromkeys(profiles))
-        forms = (
-            [f"o{random.randrange(3)}" for _ in profiles]
-            if hidden
-            else random.sample("abcdefg", len(profiles))
-        )
+        forms = [f"o{random.randrange(3)}" for _ in profiles] if hidden else random.sample("abcdefg", len(profiles))
         best = min(range(len(profiles)), key=lambda c: [profiles[c][k] for k in target])
-        observed = (
-            {forms[best]} if random.random() > noisy else set(random.choices(forms, k=random.randint(1, 2)))
-        )
+        observed = {forms[best]} if random.random() > noisy else set(random.choices(forms, k=random.randint(1, 2)))
         observed = set() if random.random() < unobserved else observed
         candidates = (
             Candidate(form, profile, int(form in observed), f"p{index}" if hidden else None)

@@ -12,9 +12,7 @@ from pyotlogic.model.settings import BasisKind
 @question
 def command(
     analysis: Analysis,
-    kind: Annotated[
-        BasisKind, Option(case_sensitive=False, help="The fewest Ls, or all.")
-    ] = BasisKind.SKELETAL,
+    kind: Annotated[BasisKind, Option(case_sensitive=False, help="The fewest Ls, or all.")] = BasisKind.SKELETAL,
 ) -> Result:
     """Give the ranking arguments, each with the data that prove it."""
     return pyotlogic.basis(analysis, kind)

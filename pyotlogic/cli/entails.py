@@ -11,9 +11,7 @@ from pyotlogic.model.results import Result
 @question
 def command(
     analysis: Analysis,
-    condition: Annotated[
-        str, Argument(metavar="CONDITION", help='"A >> B", "A or B >> C, D", or a row such as WLe.')
-    ],
+    condition: Annotated[str, Argument(metavar="CONDITION", help='"A >> B", "A or B >> C, D", or a row such as WLe.')],
 ) -> Result:
     """Prove a ranking condition from the data, or refute it."""
     return pyotlogic.entails(analysis, condition)

@@ -13,9 +13,7 @@ from pyotlogic.model.settings import Framework
 @question
 def command(
     analysis: Analysis,
-    framework: Annotated[
-        Framework, Option(case_sensitive=False, help="Ranking or weighting.")
-    ] = Framework.OT,
+    framework: Annotated[Framework, Option(case_sensitive=False, help="Ranking or weighting.")] = Framework.OT,
     count: Annotated[bool, Option("--count", help="Only count the languages.")] = False,
     limit: Annotated[
         int | None, Option(metavar="N", min=0, help="How many to list.  [default: 30; all with --json]")

@@ -48,7 +48,7 @@ class AnalysisFile(Section):
 
 def is_analysis_file(keys: Mapping[str, Any]) -> bool:
     """Whether a TOML file is meant as an analysis file, and not as a description of GEN."""
-    return bool({"table", "generate", "claim"} & keys.keys()) or "constraints" not in keys
+    return bool({"table", "generate"} & keys.keys()) or "constraints" not in keys
 
 
 def analysis_file(keys: Mapping[str, Any], path: StrPath) -> AnalysisFile:

@@ -1,7 +1,9 @@
 """OTSoft's table of a priori rankings: a mark says that the row's constraint dominates the column's."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import zip_longest
+from pathlib import Path
 
 from pyotlogic.errors import InputError
 from pyotlogic.files import StrPath
@@ -16,7 +18,7 @@ _YES = frozenset(["x", "×", "*", ">", ">>", "≫", "y", "yes", "true", "✓", "
 _NO = frozenset(["", "-", "–", "n", "no", "false"])
 
 
-def read_apriori(analysis: Analysis, path: StrPath) -> tuple[ERC, ...]:
+def with_apriori(analysis: Analysis, path: StrPath) -> Analysis:
     grid = as_grid(opened(path), name_of(path))
     rows = [(number, trimmed(cells)) for number, cells in grid.rows]
     spellings = _spellings(analysis)
@@ -49,7 +51,8 @@ def read_apriori(analysis: Analysis, path: StrPath) -> tuple[ERC, ...]:
                 raise InputError(f"{grid.place(number, column)}: {cause}.")
             if marked:
                 ercs.append(ERC(1 << higher, 1 << lower, len(analysis.names), "assumed"))
-    return tuple(ercs)
+    sources, notes = (*analysis.sources, Path(path)), (*analysis.notes, *grid.notes)
+    return replace(analysis, assumed=(*analysis.assumed, *ercs), sources=sources, notes=notes)
 
 
 def _spellings(analysis: Analysis) -> dict[str, str]:

@@ -45,11 +45,7 @@ class ErrorSelectiveLearner(ErrorDrivenLearner):
         threshold, any_constraint = self._threshold, self._any_constraint
         # Step One: the Error Selection Algorithm.
         others = ~self.analysis.faithfulness & ~(1 << trigger)
-        ls = {
-            e: (row.l & others).bit_count()
-            for e, row in self._cache.items()
-            if self._blamed(row) >> trigger & 1
-        }
+        ls = {e: (row.l & others).bit_count() for e, row in self._cache.items() if self._blamed(row) >> trigger & 1}
         fewest = min(ls.values())
         potential_best = {error: self._cache[error] for error in ls if ls[error] == fewest}
         # Step Two: rank until one of them is resolved.
@@ -88,9 +84,7 @@ class ErrorSelectiveLearner(ErrorDrivenLearner):
         """Step down to what this grammar's errors can reach, and in the end let any constraint trigger."""
         settings, rows = self.settings, [row for _, row in self._behaviour.errors.values()]
         self._threshold = settings.threshold
-        self._any_constraint = not (
-            settings.fixed_threshold or any(r.l & ~self.analysis.faithfulness for r in rows)
-        )
+        self._any_constraint = not (settings.fixed_threshold or any(r.l & ~self.analysis.faithfulness for r in rows))
         if rows and not (settings.fixed_threshold or settings.tokens):
             reach = Counter(constraint for row in rows for constraint in members(self._blamed(row)))
             self._threshold = min(settings.threshold, max(reach.values()))

@@ -50,9 +50,7 @@ class StageShare:
     @property
     def margin(self) -> float | None:
         """Half the width of a 95% interval for `begins`, by the normal approximation."""
-        return (
-            _Z * statistics.stdev(self.trials) / math.sqrt(len(self.trials)) if len(self.trials) > 1 else None
-        )
+        return _Z * statistics.stdev(self.trials) / math.sqrt(len(self.trials)) if len(self.trials) > 1 else None
 
     def facts(self) -> dict[str, Any]:
         mappings = [{"input": input, "winners": winners} for input, winners in self.mappings]
@@ -79,9 +77,7 @@ class Staging:
             varying = [t for t, column in enumerate(zip(*places, strict=True)) if len(set(column)) > 1]
             for number, winners in enumerate(sorted(places, key=lambda w: statistics.fmean(places[w])), 1):
                 self._names[winners] = (str(number),)
-                self.mappings[str(number)] = tuple(
-                    (inputs[t], winners[t]) for t in varying or range(len(inputs))
-                )
+                self.mappings[str(number)] = tuple((inputs[t], winners[t]) for t in varying or range(len(inputs)))
 
     def names(self, winners: Winners) -> tuple[str, ...]:
         """Named stages may overlap, or leave a grammar out."""
@@ -93,11 +89,7 @@ class Staging:
     def shares(self, runs: Sequence[Run]) -> list[StageShare]:
         entries: dict[str, list[int]] = {name: [] for name in self.mappings}
         for run in runs:
-            first = {
-                name: stage.trial
-                for stage in reversed(run.stages or ())
-                for name in self.names(stage.winners)
-            }
+            first = {name: stage.trial for stage in reversed(run.stages or ()) for name in self.names(stage.winners)}
             for name, trial in first.items():
                 entries[name].append(trial)
         return [

@@ -87,9 +87,7 @@ def basis(analysis: Analysis, kind: BasisKind | str = BasisKind.SKELETAL) -> Bas
             if not prover.below(1 << c) and 1 << c not in alone:
                 unneeded |= 1 << c
     bases = tuple(
-        ParsedBasis(
-            analysis, chosen, rows if kind is BasisKind.SKELETAL else tuple(informative(analysis, rows))
-        )
+        ParsedBasis(analysis, chosen, rows if kind is BasisKind.SKELETAL else tuple(informative(analysis, rows)))
         for rows, (chosen, prover) in track(found.items(), "Comparing bases", len(found))
         # A choice whose rankings all fit another choice as well adds nothing.
         if not any(other != rows and all(map(prover.entails, other)) for other in found)

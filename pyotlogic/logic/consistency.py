@@ -24,9 +24,7 @@ def choose(analysis: Analysis, support: Support, current: Collection[Option] = (
     preferences = facts("tied", tied) + facts("current", (n for n, option in numbered if option in current))
     if support.choices:
         preferences += kind_facts(analysis)
-    program = Program(
-        "consistency", support_facts(analysis.names, support) + preferences, ["--opt-strategy=usc"]
-    )
+    program = Program("consistency", support_facts(analysis.names, support) + preferences, ["--opt-strategy=usc"])
     atoms = program.best()
     return None if atoms is None else chosen_options(support, atoms)
 

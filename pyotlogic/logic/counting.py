@@ -70,9 +70,7 @@ class RankingSpace:
         ranking = [0] * size
         # Counts exist for one constraint of each class. Its fellows take its part by swapping labels.
         label = list(range(size))
-        pending: list[tuple[Sequence[int], list[State], list[int]]] = [
-            (range(size), [self._start], label.copy())
-        ]
+        pending: list[tuple[Sequence[int], list[State], list[int]]] = [(range(size), [self._start], label.copy())]
         while pending:
             constraints, states, places = pending.pop()
             random.shuffle(places)
@@ -133,9 +131,7 @@ class RankingSpace:
     def _total(self, state: State, plan: _Plan) -> int:
         if plan.classes is not None:
             rest = len(state[0]) - 1
-            return sum(
-                [len(c) * self._among(rest, s) for c, s in zip(plan.classes, plan.states, strict=True)]
-            )
+            return sum([len(c) * self._among(rest, s) for c, s in zip(plan.classes, plan.states, strict=True)])
         total = factorial(len(state[0]))
         for part in plan.states:
             total = total // factorial(len(part[0])) * self._counts[part]

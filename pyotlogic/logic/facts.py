@@ -12,8 +12,7 @@ from pyotlogic.model.ercs import ERC
 def facts(predicate: str, arguments: Iterable[object]) -> str:
     """One fact for each argument, or for each tuple of arguments."""
     return "".join(
-        f"{predicate}({','.join(map(str, given)) if isinstance(given, tuple) else given}).\n"
-        for given in arguments
+        f"{predicate}({','.join(map(str, given)) if isinstance(given, tuple) else given}).\n" for given in arguments
     )
 
 
@@ -33,9 +32,7 @@ def support_facts(names: Sequence[str], support: Support, about: int = -1, *, op
     Only the constraints in the bitset `about` are declared.
     """
     # The names are for whoever reads a saved program.
-    lines = [
-        f"constraint({c}). name({c},{quoted(name)}).\n" for c, name in enumerate(names) if about >> c & 1
-    ]
+    lines = [f"constraint({c}). name({c},{quoted(name)}).\n" for c, name in enumerate(names) if about >> c & 1]
     numbers: dict[object, int] = {}
 
     def number(row: ERC) -> int:

@@ -30,7 +30,7 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], set[Path], list[Path]
                 analyses.add(place)
                 continue
             named.update((file.parent / name).resolve() for name in _named(keys) if "\0" not in name)
-            if _is_ours(keys) and is_analysis_file(keys):
+            if _is_ours(keys) and (is_analysis_file(keys) or "claim" in keys):
                 analyses.add(place)
     tables = {place for place, file in found.items() if file.suffix.lower() in _TABLES} - named
     wanted = asked | analyses | tables

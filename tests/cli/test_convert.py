@@ -115,7 +115,7 @@ def test_it_says_what_it_left_out(tmp_path, text, words, lost):
         ("|||A\nx|y|1|0.5", ["out.lp"], "ASP has no fractions"),
         ("ERC,A,B\nr,W,L", ["out.txt", "--to", "otsoft"], "only ERCs"),
         ("|||A\nx|y||1", ["out.txt", "--to", "comparative"], "no output is observed"),
-        ("|||A\nx|☞☞y|1", ["out.txt"], "would not read back"),
+        ("|||A\nx|→ → y|1", ["out.txt"], "would not read back"),
         (TABLE, ["out.doc"], "the suffix implies no format"),
         (TABLE, ["out.xls"], "the only workbooks"),
         (TABLE, ["out.txt", "--values", "NoCoda >> Max"], "values can be written to"),

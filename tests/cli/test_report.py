@@ -34,9 +34,7 @@ def test_inconsistent_data_have_no_diagram(table):
     assert "nothing was written" in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("out", "cause"), [("coda.pdf", ".svg or .dot"), ("none/coda.html", "does not exist")]
-)
+@pytest.mark.parametrize(("out", "cause"), [("coda.pdf", ".svg or .dot"), ("none/coda.html", "does not exist")])
 def test_a_file_that_cannot_be_written_is_refused(table, out, cause):
     done = run("report", table, "-o", table.parent / out)
     assert done.exit_code == 2

@@ -11,21 +11,15 @@ def test_both_bases_equal_fusional_reduction():
         size = 3 + seed % 5
         rows = oracles.random_rows(seed, size, 2 + seed % 9)
         data = analysis([f"C{c}" for c in range(size)], ercs=rows)
-        found = [
-            sorted(row.marks for row in ot.basis(data, kind).basis) for kind in ("skeletal", "informative")
-        ]
+        found = [sorted(row.marks for row in ot.basis(data, kind).basis) for kind in ("skeletal", "informative")]
         assert tuple(found) == oracles.fred(rows, size), seed
 
 
 def without(data, column):
     def cut(candidate):
-        return replace(
-            candidate, violations=tuple(v * (c != column) for c, v in enumerate(candidate.violations))
-        )
+        return replace(candidate, violations=tuple(v * (c != column) for c, v in enumerate(candidate.violations)))
 
-    return replace(
-        data, tableaux=tuple(ot.Tableau(t.input, tuple(map(cut, t.candidates))) for t in data.tableaux)
-    )
+    return replace(data, tableaux=tuple(ot.Tableau(t.input, tuple(map(cut, t.candidates))) for t in data.tableaux))
 
 
 def picks_only_the_observed(data):
@@ -41,9 +35,7 @@ def test_bases_dominations_and_unneeded_constraints_equal_brute_force():
         data = oracles.random_analysis(seed, noisy=0.05, ties=False)
         fitting = oracles.fitting(data)
         result = ot.basis(data)
-        assert {r for basis in result.bases for r in oracles.allowed_by(data, basis.rows)} == set(fitting), (
-            seed
-        )
+        assert {r for basis in result.bases for r in oracles.allowed_by(data, basis.rows)} == set(fitting), seed
         several += len(result.bases) > 1
         pairs = permutations(range(len(data.names)), 2)
         forced = [(a, b) for a, b in pairs if fitting and all(r.index(a) < r.index(b) for r in fitting)]
@@ -59,9 +51,7 @@ def test_bases_dominations_and_unneeded_constraints_equal_brute_force():
 
 
 def test_several_bases_are_announced():
-    data = analysis(
-        "ABCD", {"in": [("x", 1, [1, 0, 0, 0], "p"), ("x", 1, [0, 1, 0, 0], "q"), ("y", 0, [0, 0, 1, 0])]}
-    )
+    data = analysis("ABCD", {"in": [("x", 1, [1, 0, 0, 0], "p"), ("x", 1, [0, 1, 0, 0], "q"), ("y", 0, [0, 0, 1, 0])]})
     result = ot.basis(data)
     assert result.basis is None
     assert [(b["parses"][0]["parse"], b["basis"]) for b in sorted(result.to_dict()["bases"], key=str)] == [

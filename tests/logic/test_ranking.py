@@ -16,9 +16,7 @@ def random_problem(seed, most=8):
     faith = sorted(random.sample(range(size), random.randint(1, size - 1)))
     # Rows where only faithfulness prefers the winner are the ones that make the biases choose.
     rows = oracles.random_rows(seed, size, random.randint(1, 9))
-    rows = [
-        "".join("e" if m == "W" and c not in faith and seed % 2 else m for c, m in enumerate(r)) for r in rows
-    ]
+    rows = ["".join("e" if m == "W" and c not in faith and seed % 2 else m for c, m in enumerate(r)) for r in rows]
     order = random.sample(faith, len(faith))
     declared = tuple((a, b) for i, a in enumerate(order) for b in order[i + 1 :] if random.random() < 0.25)
     names = [f"{'F:' if c in faith else 'M'}{c}" for c in range(size)]
@@ -88,8 +86,6 @@ def test_the_explanation_names_the_rule_and_the_rows():
 
 
 def test_specificity_is_inferred_unless_declared():
-    data = analysis(
-        ["Max", "MaxStress", "Dep", "M"], {"in": [("a", 1, [1, 1, 0, 0]), ("b", 0, [1, 0, 0, 1])]}
-    )
+    data = analysis(["Max", "MaxStress", "Dep", "M"], {"in": [("a", 1, [1, 1, 0, 0]), ("b", 0, [1, 0, 0, 1])]})
     assert data.specific == ((1, 0),)
     assert replace(data, declared_specific=((2, 1), (1, 0))).specific == ((1, 0), (2, 0), (2, 1))

@@ -29,8 +29,7 @@ def test_languages_equal_brute_force():
     rng = random.Random(1)
     for round in range(30):
         tableaux = {
-            input: [(f"o{k}", 0, rng.choices(range(4), k=3)) for k in range(rng.randint(1, 4))]
-            for input in "xyz"
+            input: [(f"o{k}", 0, rng.choices(range(4), k=3)) for k in range(rng.randint(1, 4))] for input in "xyz"
         }
         system = analysis("ABC", tableaux, assumed=(ERC.parse("LWe"),) * (round % 2))
         found = list(weighted_languages(system))
