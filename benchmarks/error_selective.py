@@ -12,7 +12,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def measurements(corpus: Path | None) -> Iterator[Measurement]:
-    yield Measurement("`learn`, French", str(command("learn", EXAMPLES / "french-learning" / "tableaux.csv")), "0.25 s")
+    yield Measurement("`learn`, French", str(command("learn", EXAMPLES / "french-learning" / "tableaux.csv")))
     yield Measurement(
         "`compare`, three learners, 1,000 runs each",
         str(command("compare", EXAMPLES / "three-learners" / "analysis.toml")),

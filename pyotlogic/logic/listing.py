@@ -21,9 +21,11 @@ from pyotlogic.model.evaluation import contenders
 from pyotlogic.progress import track
 from pyotlogic.solver import is_saving
 
-# The steps that a listing spends on the count before it goes on without one; about half a second.
+# The steps that a listing spends on the count before it goes on without one; about a second.
 # They are steps and not seconds, so that the output is the same on every machine.
 _PATIENCE = 40_000
+# Past this many constraints, each step takes longer in proportion.
+_SMALL = 25
 _STEPS_PER_REGION = 50
 MOST_SAMPLES = 1_000_000
 
@@ -58,10 +60,10 @@ class Rankings(Verdict):
             return self.count
         if self.limit is not None and self.complete:
             return len(self._beginning)
-        total = 0
+        total, patience = 0, _PATIENCE * _SMALL // max(_SMALL, len(self.analysis.names))
         for number, region in enumerate(self.regions, 1):
-            count = region.count(_PATIENCE // number)
-            if count is None or number * _STEPS_PER_REGION > _PATIENCE:
+            count = region.count(patience // number)
+            if count is None or number * _STEPS_PER_REGION > patience:
                 return None
             total += count
         return total
