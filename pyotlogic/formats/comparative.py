@@ -60,7 +60,8 @@ def read_comparative(header: Header, grid: Grid, drop: Sequence[str]) -> Analysi
         except KeyError:
             column = next(c for c in layout.columns if cells[c].strip() not in {*MARKS, ""})
             place = grid.place(number, column, header.names[column])
-            raise InputError(f"{place}: {shown(cells[column])} is not W, L, e or blank.") from None
+            hint = " The columns of labels must come first." * ((header.find(LOSER) or 0) > column - 1)
+            raise InputError(f"{place}: {shown(cells[column])} is not W, L, e or blank.{hint}") from None
         labels = [label(cell) for cell in cells[:lead]]
         input, winner, loser = labels[-3:] if apart else _pair(labels)
         if ercs and loser and not input:

@@ -182,6 +182,10 @@ def _continues(above: list[str], cells: list[str]) -> bool:
     if _find(above, LOSER) is not None and MARKS.issuperset(filter(None, cells[3:])):
         return False
     if _names_roles(above):
+        # Wherever the candidates stand, a row with one of them is data.
+        output = _find(above, OUTPUT)
+        if output is not None and output > 1 and cells[output : output + 1] not in ([], [""], [above[output]]):
+            return False
         return _leaves_room(cells) or cells[:3] == above[:3]
     return _leaves_room(cells) or _names_roles(cells) or (len(cells) > 3 and all(map(is_name, cells[1:])))
 

@@ -60,7 +60,7 @@ def roles_of(header: Header, grid: Grid) -> Roles:
     after = max(input, output) + 1
     if names[after].lower() == "parse" and FREQUENCY.fullmatch(names[after + 1]):
         parse = after
-    elif any(len(cells) > 3 and not any(cells[:3]) and is_name(cells[3]) for cells in header.sample[:3]):
+    elif after <= 3 and any(len(cells) > 3 and not any(cells[:3]) and is_name(cells[3]) for cells in header.sample[:3]):
         parse = 3
     elif parse is not None and parse != after and not any(map(is_name, header.column(parse))):
         parse = None

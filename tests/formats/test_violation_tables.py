@@ -1,3 +1,6 @@
+from itertools import product
+from random import Random
+
 import pytest
 
 from tests.formats.samples import read, refusal, rows
@@ -199,3 +202,26 @@ def test_mixed_signs_are_settled_by_a_flag(options, violations):
 )
 def test_a_refusal_names_the_place_and_the_cause(text, cause):
     assert cause in refusal(text)
+
+
+def test_named_columns_may_stand_in_any_order():
+    for seed in range(600):
+        random = Random(seed)
+        names = ["NoCoda", "Max", "Dep", "Onset"][: random.randint(1, 4)]
+        columns = ["input", "output", "frequency", *names, *["hidden"] * (seed % 2)]
+        random.shuffle(columns)
+        rows = [
+            {"input": f"in{t}", "output": f"o{c}", "hidden": f"(o{c})", "frequency": "5" * (c == 1)}
+            | {name: random.choice(["", "", "*"]) for name in names}
+            for t, c in product(range(2), range(3))
+        ]
+        data = read("\n".join([",".join(columns), *(",".join(row[column] for column in columns) for row in rows)]))
+        found = [
+            (t.input, c.output, c.frequency, dict(zip(data.names, c.violations, strict=True)))
+            for t in data.tableaux
+            for c in t.candidates
+        ]
+        assert found == [
+            (row["input"], row["output"], int(row["frequency"] or 0), {name: len(row[name]) for name in names})
+            for row in rows
+        ], seed
