@@ -46,17 +46,6 @@ def restrictive_bias(analysis: Analysis) -> tuple[list[float], list[float]]:
     return [0.0 if kind else 100.0 for kind in faithful], costs
 
 
-def least_weights(
-    differences: ArrayLike, floors: Sequence[float], costs: Sequence[float], margin: float = 1
-) -> tuple[float, ...] | None:
-    """The cheapest weights, none below its floor, that put each winner `margin` ahead; None if none do.
-
-    >>> least_weights([[1, -2]], floors=[1, 1], costs=[1, 1])
-    (3.0, 1.0)
-    """
-    return Programme(floors, costs, margin).solve(differences)
-
-
 def infeasible_rows(differences: ArrayLike, floors: Sequence[float]) -> list[int]:
     """A minimal set of the differences that no weights satisfy; empty if some weights satisfy all."""
     rows = np.asarray(differences, float).reshape(-1, len(floors))
@@ -86,7 +75,11 @@ class Programme:
         self._highs.changeColsCost(size, np.arange(size, dtype=np.int32), self._costs)
 
     def solve(self, differences: ArrayLike) -> tuple[float, ...] | None:
-        """What `least_weights` returns."""
+        """The cheapest weights, none below its floor, that put each winner a margin ahead; None if none do.
+
+        >>> Programme(floors=[1, 1], costs=[1, 1]).solve([[1, -2]])
+        (3.0, 1.0)
+        """
         rows = np.asarray(differences, float).reshape(-1, len(self._floors))
         held = self._highs.getNumRow()
         self._highs.deleteRows(held, np.arange(held, dtype=np.int32))

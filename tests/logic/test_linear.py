@@ -6,7 +6,11 @@ import pytest
 from scipy.optimize import linprog
 
 from pyotlogic import ERC, InputError
-from pyotlogic.logic.linear import Programme, erc_differences, infeasible_rows, least_weights
+from pyotlogic.logic.linear import Programme, erc_differences, infeasible_rows
+
+
+def least_weights(rows, floors, costs, margin=1):
+    return Programme(floors, costs, margin).solve(rows)
 
 
 def scipy_cost(rows, floors, costs, margin=1):
