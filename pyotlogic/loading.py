@@ -15,9 +15,11 @@ from pyotlogic.model.analysis import Analysis, Pattern
 from pyotlogic.model.constraints import Kind
 from pyotlogic.model.results import Answer
 from pyotlogic.model.tableaux import Tableau
+from pyotlogic.wording import listed
 
 if TYPE_CHECKING:
     from pyotlogic.formats.analysis_file import AnalysisFile
+    from pyotlogic.formats.claims import Claim
 
 StageNames = Mapping[str, Mapping[str, str | Iterable[str]]]
 
@@ -47,7 +49,7 @@ def load(
     if isinstance(source, Analysis | Answer):
         analysis = source.analysis if isinstance(source, Answer) else source
         _no_reading(analysis.name, reading)
-    elif isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml":
+    elif _is_toml(source):
         analysis, described = _from_toml(Path(source), reading)
         most_frequent |= bool(described and described.most_frequent)
     else:
@@ -57,6 +59,18 @@ def load(
         analysis = replace(analysis, stages={**analysis.stages, **_stages(analysis, stages or {})})
     analysis = _with_files(analysis, apriori, data, support)
     return _most_frequent(analysis) if most_frequent else analysis
+
+
+def load_with_claims(path: Path) -> tuple[Analysis, Sequence["Claim"]]:
+    """What `load` gives, and what the file claims if it is an analysis file."""
+    if not _is_toml(path):
+        return load(path), ()
+    analysis, file = _from_toml(path, {"sheet": None, "drop": (), "signs": None})
+    return (load(analysis, most_frequent=file.most_frequent), file.claim) if file else (analysis, ())
+
+
+def _is_toml(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml"
 
 
 def _several(texts: Iterable[str]) -> tuple[str, ...]:
@@ -181,6 +195,5 @@ def _most_frequent(analysis: Analysis) -> Analysis:
         return tableau.with_frequencies({leaders[0]: most})
 
     tableaux = tuple(map(reduced, analysis.tableaux))
-    more = f" and {len(drawn) - 5:,} more" if len(drawn) > 5 else ""
-    note = f"Where outputs were equally frequent, the first was kept: {', '.join(drawn[:5])}{more}."
+    note = f"Where outputs were equally frequent, the first was kept: {listed(drawn, 5)}."
     return replace(analysis, tableaux=tableaux, notes=analysis.notes + ((note,) if drawn else ()))

@@ -151,7 +151,7 @@ def _target(analysis: Analysis, path: Path, to: Format | str | None) -> Format:
         raise InputError(f"the suffix implies no format. Give --to {'|'.join(Format)}.")
     if not analysis.tableaux:
         return Format.COMPARATIVE
-    return Format.HGR if table_writing.has_parses(analysis) else Format.OTSOFT
+    return Format.HGR if analysis.has_parses else Format.OTSOFT
 
 
 def _with_values(analysis: Analysis, given: Learned | None, strategy: str | None) -> Analysis:

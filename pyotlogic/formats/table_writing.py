@@ -29,11 +29,7 @@ def hgr_rows(analysis: Analysis) -> Iterator[list[Cell]]:
             yield [tableau.input, c.output, *[c.parse] * hidden, c.frequency, *c.violations]
 
 
-def has_parses(analysis: Analysis) -> bool:
-    return any(c.parse for tableau in analysis.tableaux for c in tableau.candidates)
-
-
 def _has_hidden_structure(analysis: Analysis) -> bool:
-    return has_parses(analysis) or any(
+    return analysis.has_parses or any(
         len({c.output for c in t.candidates}) < len(t.candidates) for t in analysis.tableaux
     )

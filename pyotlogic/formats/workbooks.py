@@ -13,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 from pyotlogic.errors import InputError, suggestion
 from pyotlogic.formats.limits import MOST_CELLS, MOST_UNPACKED_BYTES, check_limit
 from pyotlogic.formats.text import ReadingNote, placed, shown
+from pyotlogic.wording import listed
 
 _EXTENT = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 # In a larger workbook, other sheets are not opened just to see whether they are empty.
@@ -43,7 +44,7 @@ def sheet_rows(data: bytes, name: str, sheet: str | None) -> tuple[Iterator[list
         ) as error:
             raise InputError(f"this binary file is not a workbook that can be read: {error}.") from error
     margin = page.start[1] if page.start else 0
-    others = ", ".join(map(shown, unread[:10])) + (f" and {len(unread) - 10:,} more" if len(unread) > 10 else "")
+    others = listed(map(shown, unread), 10)
     note = ReadingNote(f"Of {PurePath(name).name}, only the sheet {shown(page.name)} was read. Not read: {others}.")
     if len(book.sheet_names) > 1:
         name = f"{name}, sheet {shown(page.name)}" + " (--sheet picks another)" * (sheet is None)

@@ -7,6 +7,7 @@ from typing import Any
 from pyotlogic.learning.runs import Run
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Grammar, Weights
+from pyotlogic.model.results import Record
 
 
 class Ending(StrEnum):
@@ -22,27 +23,21 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reparse:
+class Reparse(Record):
     input: str
     before: str
     after: str
     # "winner" or "loser", by the current grammar; "repair", to make the Support consistent.
     kind: str
 
-    def facts(self) -> dict[str, Any]:
-        return dict(vars(self))
-
 
 @dataclass(frozen=True)
-class Change:
+class Change(Record):
     """A pronunciation that changed."""
 
     input: str
     before: tuple[str, ...]
     after: tuple[str, ...]
-
-    def facts(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pyotlogic.model.analysis import Winners
 from pyotlogic.model.grammars import Grammar, Hierarchy
+from pyotlogic.model.results import Record
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,13 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Prediction(Record):
     """The share of an input's tokens that have this output, in the data and from the grammar."""
 
     input: str
     output: str
     observed: float
     predicted: float
-
-    def facts(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from pyotlogic.logic.support import Support, parse_choices, support_of
 from pyotlogic.logic.verdict import Verdict
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
-from pyotlogic.model.ercs import ERC, distinct
+from pyotlogic.model.ercs import ERC
 from pyotlogic.model.evaluation import optimal, refinement, refinements
 from pyotlogic.model.grammars import Hierarchy
 from pyotlogic.solver import Program
@@ -77,18 +77,19 @@ def _errors(analysis: Analysis, hierarchy: Hierarchy) -> Iterator[ERC]:
 
 def _smallest_repair(analysis: Analysis) -> tuple[ERC, ...]:
     # The first row with some marks stands for its copies, which can only be given up together.
-    copies: dict[int, list[ERC]] = defaultdict(list)
+    copies: dict[int, list[ERC]] = {}
 
-    def merged(rows: list[ERC]) -> list[ERC]:
-        first = {(row.w, row.l): row for row in distinct(rows) if row.l}
+    def merged(rows: Sequence[ERC]) -> list[ERC]:
+        alike: dict[tuple[int, int], list[ERC]] = defaultdict(list)
         for row in rows:
             if row.l:
-                copies[id(first[row.w, row.l])].append(row)
-        return list(first.values())
+                alike[row.w, row.l].append(row)
+        copies.update((id(group[0]), group) for group in alike.values())
+        return [group[0] for group in alike.values()]
 
     rows = support_of(analysis).rows
-    data = merged(list(rows[: len(rows) - len(analysis.assumed)]))
-    assumed = merged(list(analysis.assumed))
+    data = merged(rows[: len(rows) - len(analysis.assumed)])
+    assumed = merged(analysis.assumed)
     support = Support((*data, *assumed), parse_choices(analysis.tableaux, merged))
     numbered = numbered_rows(support)
     firm = range(len(data), len(support.rows))

@@ -95,10 +95,6 @@ class Typology(Answer):
         """The number of languages that sound different."""
         return len({tuple([option.forms for option in language.options]) for language in self.languages})
 
-    @property
-    def has_parses(self) -> bool:
-        return any(c.parse is not None for tableau in self.analysis.tableaux for c in tableau.candidates)
-
     @cached_property
     def bounded(self) -> list[tuple[str, Candidate]]:
         """The harmonically bounded candidates, with their inputs: no ranking at all picks them."""
@@ -122,7 +118,7 @@ class Typology(Answer):
         ]
 
     def findings(self) -> dict[str, Any]:
-        parsed = self.has_parses
+        parsed = self.analysis.has_parses
 
         def described(language: Language) -> dict[str, Any]:
             found: dict[str, Any] = {"winners": language.winners} | ({"parses": language.parses} if parsed else {})

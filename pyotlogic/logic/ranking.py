@@ -12,13 +12,14 @@ from pyotlogic.logic.verdict import Verdict, kinds
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Hierarchy
+from pyotlogic.model.results import Record
 from pyotlogic.model.settings import Algorithm, one_of
 
 ONE_PARSE = "The algorithm's hierarchy rests on one choice of parses, which rank shows; others may fit too."
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Record):
     """Why a stratum is what it is: the rule that applied, and the rows that it resolves."""
 
     stratum: tuple[str, ...]
@@ -26,9 +27,6 @@ class Step:
     resolves: tuple[ERC, ...]
     # Each constraint that could not go here, with a live row that gives it an L.
     blocked: dict[str, ERC]
-
-    def facts(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -56,11 +54,6 @@ class Ranked(Verdict):
             measure += marked * faithful
             marked += len(stratum) - faithful
         return measure
-
-    @property
-    def rows(self) -> list[ERC]:
-        """The rows that were ranked, under `parses`."""
-        return rows_of(self.analysis)
 
     def particulars(self) -> dict[str, Any]:
         found: dict[str, Any] = {"algorithm": self.algorithm, "strata": self.strata, "r_measure": self.r_measure}

@@ -102,9 +102,9 @@ class Regions:
     def program(self, shown: str) -> Program:
         """`asp/rankings.lp` with the user's rules, and facts that say what to show."""
         rules = self._rules
-        text = self._facts + kind_facts(self._analysis) + shown
+        text = self._facts + shown
         if rules:
-            text += facts("uses", sorted(rules.predicates))
+            text += kind_facts(self._analysis) + facts("uses", sorted(rules.predicates))
             options = enumerate(self._support.options)
             text += facts("maps", ((n, quoted(o.tableau.input), quoted(f)) for n, o in options for f in o.outputs))
         try:

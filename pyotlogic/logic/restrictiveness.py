@@ -18,6 +18,7 @@ from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.bitsets import members
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
+from pyotlogic.model.results import Record
 from pyotlogic.model.settings import Algorithm, one_of
 from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import track
@@ -27,14 +28,11 @@ _MINIMAL = ["--heuristic=Domain"]
 
 
 @dataclass(frozen=True)
-class Witness:
+class Witness(Record):
     """A ranking that fits the data, and its language."""
 
     ranking: tuple[str, ...]
     language: tuple[str, ...]
-
-    def facts(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True, repr=False, eq=False)

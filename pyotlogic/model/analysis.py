@@ -65,6 +65,11 @@ class Analysis:
         """Whether there are rows or observed forms."""
         return bool(self.ercs) or any(tableau.observed for tableau in self.tableaux)
 
+    @property
+    def has_parses(self) -> bool:
+        """Whether some candidate names its hidden structure."""
+        return any(c.parse for tableau in self.tableaux for c in tableau.candidates)
+
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.constraints)

@@ -16,6 +16,7 @@ from pyotlogic.model.bitsets import bitset
 from pyotlogic.model.constraints import Constraint
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Grammar, Hierarchy, Weights
+from pyotlogic.wording import listed
 
 Meaning = TypeVar("Meaning")
 # Each constraint, with the mark that follows it: ">>", ",", "or", "<", "=" and a number, or "" at the end.
@@ -206,8 +207,7 @@ class Notation:
 
     def _all(self, named: Sequence[int]) -> None:
         if missing := [self._names[c] for c in sorted(set(range(len(self._names))) - set(named))]:
-            more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
-            raise InputError(f"a grammar names every constraint. Missing: {', '.join(missing[:8])}{more}.")
+            raise InputError(f"a grammar names every constraint. Missing: {listed(missing, 8)}.")
 
 
 def _sides(reading: Reading) -> list[Reading]:

@@ -11,6 +11,13 @@ from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Hierarchy, Weights
 
 
+class Record:
+    """A dataclass whose JSON is just its fields."""
+
+    def facts(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
 class Result(ABC):
     """An answer. It is true when the answer is yes, as the command's exit status is 0."""
 

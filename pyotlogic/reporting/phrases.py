@@ -7,15 +7,7 @@ from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.ercs import ERC
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
 from pyotlogic.reporting.tableaux import comparative
-
-# Text stays on one screen; the JSON has everything.
-MOST = 12
-
-
-def listed(items: Iterable[str], most: int = MOST, separator: str = ", ") -> str:
-    """`a, b, c and 4 more`."""
-    every = list(items)
-    return separator.join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+from pyotlogic.wording import MOST, listed
 
 
 def shortened(items: Sequence[str], lead: str = "", most: int = MOST) -> Lines:

@@ -10,6 +10,7 @@ from pyotlogic.logic.support import varying
 from pyotlogic.model.settings import ErrorDrivenSettings, Learner
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
+from pyotlogic.wording import listed
 
 _MOST_CYCLES = 60
 _REPARSES = {
@@ -27,7 +28,7 @@ def blocks(learning: Learning, run: ErrorDrivenRun) -> Iterator[Block]:
     errors = [f"{t.input} → {phrases.outputs(w)}" for t, w in pairs if t.observed and set(w) != set(t.observed)]
     start = [
         ("Grammar", str(run.initial)),
-        ("Errors", phrases.listed(errors, 6)),
+        ("Errors", listed(errors, 6)),
         ("Stage", ", ".join(stages[0])),
     ]
     yield Lines(_aligned(start), "At the start")
@@ -74,7 +75,7 @@ def stage_lines(learning: Learning, run: Run) -> list[str]:
     before: tuple[tuple[str, ...], ...] = ((),) * len(analysis.tableaux)
     for stage in run.stages or ():
         triples = zip(analysis.tableaux, before, stage.winners, strict=True)
-        new = phrases.listed((f"{t.input} → {phrases.outputs(now)}" for t, then, now in triples if then != now), 6)
+        new = listed((f"{t.input} → {phrases.outputs(now)}" for t, then, now in triples if then != now), 6)
         names = ", ".join(staging.names(stage.winners)) if analysis.stages else ""
         lines.append(f"From trial {stage.trial:,}{f' ({names})' if names else ''}: {new}")
         before = stage.winners
@@ -85,7 +86,7 @@ def _steps(learning: Learning, revision: Revision) -> Iterator[tuple[str, str]]:
     last = "Grammar"
     if isinstance(revision, Cycle) and revision.trigger:
         yield "Trigger", _trigger(learning, revision)
-        yield "Potential Best", phrases.listed((row.label for row in revision.potential_best), 6, "; ")
+        yield "Potential Best", listed((row.label for row in revision.potential_best), 6, "; ")
         yield "Kept", f"{revision.added.label}  ({learning.analysis.notation.spell(revision.added)})"
         if revision.step_two != revision.grammar:
             yield "Step Two", str(revision.step_two or "no grammar: the Support is inconsistent")
@@ -97,7 +98,7 @@ def _steps(learning: Learning, revision: Revision) -> Iterator[tuple[str, str]]:
         yield "" if index else "Reparsed", line
     yield last, str(revision.grammar or "none: the Support is inconsistent")
     changes = (f"{c.input} → {phrases.outputs(c.after)} (was {phrases.outputs(c.before)})" for c in revision.changed)
-    yield "Now says", phrases.listed(changes, 6, "; ")
+    yield "Now says", listed(changes, 6, "; ")
 
 
 def _trigger(learning: Learning, cycle: Cycle) -> str:

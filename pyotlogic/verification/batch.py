@@ -10,11 +10,9 @@ from pyotlogic.errors import InputError, PyotlogicError, TimeLimitError
 from pyotlogic.executor import execute
 from pyotlogic.files import StrPath, check_target, make_folder, write_whole
 from pyotlogic.formats import claims
-from pyotlogic.formats.analysis_file import analysis_file, is_analysis_file
-from pyotlogic.formats.toml_files import read_toml
-from pyotlogic.loading import load
+from pyotlogic.learning.numeric.data import has_hidden_structure
+from pyotlogic.loading import load, load_with_claims
 from pyotlogic.logic.ranking import ONE_PARSE
-from pyotlogic.logic.support import is_ambiguous
 from pyotlogic.logic.verdict import NO_DATA
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.model.results import Result
@@ -103,11 +101,8 @@ def _checker() -> Callable[[tuple[Path, Path]], FileOutcome]:
 
 
 def _check_file(folder: Path, file: Path) -> FileOutcome:
-    path = folder / file
     try:
-        analysis = load(path)
-        keys = read_toml(path) if path.suffix.lower() == ".toml" else {}
-        stated = analysis_file(keys, path).claim if keys and is_analysis_file(keys) else []
+        analysis, stated = load_with_claims(folder / file)
     except InputError as error:
         return FileOutcome(str(file), error=str(error))
     made = stated or [claims.Consistent(kind="consistent")]
@@ -116,7 +111,7 @@ def _check_file(folder: Path, file: Path) -> FileOutcome:
 
 
 def _cautions(analysis: Analysis, made: Sequence[claims.Claim]) -> Iterator[str]:
-    if any(getattr(claim, "algorithm", None) for claim in made) and any(map(is_ambiguous, analysis.tableaux)):
+    if any(getattr(claim, "algorithm", None) for claim in made) and has_hidden_structure(analysis):
         yield ONE_PARSE
     if any(claim.kind == "consistent" for claim in made) and not analysis.has_data:
         yield NO_DATA

@@ -16,6 +16,7 @@ from pyotlogic.logic.verdict import Verdict
 from pyotlogic.model.analysis import Analysis, matches
 from pyotlogic.model.ercs import ERC
 from pyotlogic.model.grammars import Grammar
+from pyotlogic.wording import listed
 
 
 class Refuted(Exception):
@@ -32,9 +33,8 @@ def _shown(value: object) -> str:
     return (_some(map(str, value)) or "none") if isinstance(value, list | tuple) else str(value)
 
 
-def _some(items: Iterable[str], most: int = 8) -> str:
-    every = list(items)
-    return "; ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+def _some(items: Iterable[str]) -> str:
+    return listed(items, 8, "; ")
 
 
 def _require_consistent(result: Verdict) -> None:
@@ -144,5 +144,5 @@ def languages(analysis: Analysis, claim: claims.Languages) -> Iterator[str]:
     for number, (mappings, pattern) in enumerate(patterns):
         exists = any(matches(language.winners, pattern) for language in result.languages)
         if exists != (number < len(claim.includes)):
-            listed = _some(f"{input} → {' ~ '.join(forms)}" for input, forms in mappings.items())
-            yield f"{'some' if exists else 'no'} language has {listed}"
+            wanted = _some(f"{input} → {' ~ '.join(forms)}" for input, forms in mappings.items())
+            yield f"{'some' if exists else 'no'} language has {wanted}"

@@ -3,18 +3,17 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pyotlogic.model.results import Record
+
 Status = Literal["passed", "failed", "error"]
 
 
 @dataclass(frozen=True)
-class ClaimOutcome:
+class ClaimOutcome(Record):
     name: str
     kind: str
     status: Status
     reason: str | None
-
-    def facts(self) -> dict[str, Any]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from pyotlogic.logic.arguments import Basis, ParsedBasis
 from pyotlogic.model.settings import BasisKind
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
+from pyotlogic.wording import MOST, listed
 
 _NAMES = {BasisKind.SKELETAL: "Skeletal basis", BasisKind.INFORMATIVE: "Most informative basis"}
 
@@ -19,7 +20,7 @@ def describe(result: Basis) -> Iterator[Block]:
             f"A ranking fits if it satisfies one of these {len(bases)}."
         )
     shared = [parse for parse in bases[0].parses if all(parse in other.parses for other in bases)]
-    for number, basis in enumerate(bases[: phrases.MOST], 1):
+    for number, basis in enumerate(bases[:MOST], 1):
         label = f"{name} {number}" if len(bases) > 1 else name
         if basis.rows:
             yield Lines(_arguments(basis), f"{label}, {counted(len(basis.rows), 'row')}:")
@@ -27,16 +28,16 @@ def describe(result: Basis) -> Iterator[Block]:
             yield Paragraph(f"{label}: empty, since any ranking fits.")
         if own := [parse for parse in basis.parses if len(bases) == 1 or parse not in shared]:
             yield phrases.parses(own, "With the parses:")
-    if len(bases) > phrases.MOST:
-        yield Paragraph(f"… and {len(bases) - phrases.MOST:,} more bases (--json has all)")
+    if len(bases) > MOST:
+        yield Paragraph(f"… and {len(bases) - MOST:,} more bases (--json has all)")
     below: dict[str, list[str]] = {}
     for higher, lower in result.dominations:
         below.setdefault(higher, []).append(lower)
-    pairs = [f"{higher} >> {phrases.listed(lower, 20)}" for higher, lower in below.items()]
+    pairs = [f"{higher} >> {listed(lower, 20)}" for higher, lower in below.items()]
     yield phrases.shortened(pairs, "In every ranking that fits:", 40)
     if result.unneeded:
         yield Lines(
-            [phrases.listed(result.unneeded, 40)],
+            [listed(result.unneeded, 40)],
             "Not needed: any one of these could be left out, though perhaps not all:",
         )
     yield from phrases.cautions(result)
@@ -45,4 +46,4 @@ def describe(result: Basis) -> Iterator[Block]:
 def _arguments(basis: ParsedBasis) -> Iterator[str]:
     for row, proof in zip(basis.rows, basis.because, strict=True):
         yield basis.analysis.notation.spell(row)
-        yield f"    from {phrases.listed((datum.label for datum in proof), 6, '; ')}"
+        yield f"    from {listed((datum.label for datum in proof), 6, '; ')}"

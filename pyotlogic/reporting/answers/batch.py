@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
 from pyotlogic.verification.batch import Verification
+from pyotlogic.wording import listed
 
 
 def describe(result: Verification) -> Iterator[Block]:
@@ -20,9 +21,9 @@ def describe(result: Verification) -> Iterator[Block]:
     for outcome in result.results:
         for note in outcome.notes:
             noted.setdefault(note, []).append(outcome.file)
-    yield phrases.shortened([f"{phrases.listed(files, 2)}: {note}" for note, files in noted.items()])
+    yield phrases.shortened([f"{listed(files, 2)}: {note}" for note, files in noted.items()])
     if result.skipped:
-        names = phrases.listed(map(str, result.skipped), 3)
+        names = listed(map(str, result.skipped), 3)
         yield Paragraph(f"Skipped {counted(len(result.skipped), 'other file')}: {names}.")
     claims = Counter(claim.status for outcome in result.results for claim in outcome.claims)
     for noun, tally in (("claim", claims), ("file", Counter(outcome.status for outcome in result.results))):

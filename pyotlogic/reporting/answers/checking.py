@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from pyotlogic.logic.checking import Check
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Paragraph, counted
+from pyotlogic.wording import MOST, listed
 
 
 def describe(result: Check) -> Iterator[Block]:
@@ -10,7 +11,7 @@ def describe(result: Check) -> Iterator[Block]:
     if result.unsatisfied:
         yield Paragraph("Your ranking does not fit: it lets these losers win.")
         needs = [f"{row.label}  needs  {analysis.notation.spell(row)}" for row in result.unsatisfied if row.w]
-        yield from phrases.rows(analysis, result.unsatisfied, "", phrases.MOST)
+        yield from phrases.rows(analysis, result.unsatisfied, "", MOST)
         yield phrases.shortened(needs)
     if not result.consistent:
         yield from phrases.inconsistency(result)
@@ -24,7 +25,7 @@ def describe(result: Check) -> Iterator[Block]:
     yield from phrases.cautions(result)
     if unobserved := [t.input for t in analysis.tableaux if not t.observed and analysis.has_data]:
         inputs = counted(len(unobserved), "input has", "inputs have")
-        yield Paragraph(f"{inputs} no observed output, and so no part in this: {phrases.listed(unobserved, 6)}.")
+        yield Paragraph(f"{inputs} no observed output, and so no part in this: {listed(unobserved, 6)}.")
     if result.parses and not result.hierarchy:
         yield phrases.parses(result.parses, "One choice of parses that works:")
     if result.repair:

@@ -5,6 +5,7 @@ from pyotlogic.learning.stages import Share, StageShare
 from pyotlogic.model.analysis import Analysis
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted, grid
+from pyotlogic.wording import MOST, listed
 
 
 def describe(result: Comparison) -> Iterator[Block]:
@@ -45,7 +46,7 @@ def when(share: StageShare) -> str:
 def worth_showing(columns: Sequence[Sequence[StageShare]]) -> list[list[StageShare]]:
     """The same stages for each learner: those that most runs pass through, in their order."""
     passing = [sum(share.passing.count for share in row) for row in zip(*columns, strict=True)]
-    kept = sorted(sorted(range(len(passing)), key=lambda stage: -passing[stage])[: phrases.MOST])
+    kept = sorted(sorted(range(len(passing)), key=lambda stage: -passing[stage])[:MOST])
     return [[column[stage] for stage in kept] for column in columns]
 
 
@@ -55,7 +56,7 @@ def definitions(analysis: Analysis, shown: Sequence[StageShare], total: int) -> 
     previous: set[tuple[str, tuple[str, ...]]] = set()
     for share in shown:
         new = [mapping for mapping in share.mappings if analysis.stages or mapping not in previous]
-        picks = phrases.listed((f"{input} → {phrases.outputs(forms)}" for input, forms in new), 6)
+        picks = listed((f"{input} → {phrases.outputs(forms)}" for input, forms in new), 6)
         lines.append(f"{share.name}: {'as above, but ' * (len(new) < len(share.mappings))}{picks}")
         previous = set(share.mappings)
     yield Lines(lines, "Stages:")

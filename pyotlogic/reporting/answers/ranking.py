@@ -4,6 +4,7 @@ from pyotlogic.logic.ranking import Ranked, Step
 from pyotlogic.model.settings import Algorithm
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, counted
+from pyotlogic.wording import listed
 
 _REASONS = {
     "free": "They are all the free constraints: no live row gives them an L.",
@@ -43,7 +44,7 @@ def describe(result: Ranked) -> Iterator[Block]:
 def _explained(step: Step) -> Iterator[str]:
     yield _REASONS[step.reason]
     if step.resolves:
-        yield f"Resolves {phrases.listed((row.label for row in step.resolves), 5, '; ')}."
+        yield f"Resolves {listed((row.label for row in step.resolves), 5, '; ')}."
     if step.blocked:
         held = (f"{name} (L in {row.label})" for name, row in step.blocked.items())
-        yield f"Held back: {phrases.listed(held, 5, '; ')}."
+        yield f"Held back: {listed(held, 5, '; ')}."

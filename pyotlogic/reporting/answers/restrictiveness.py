@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from pyotlogic.logic.restrictiveness import Superset, observed_forms
 from pyotlogic.reporting import phrases
 from pyotlogic.reporting.blocks import Block, Lines, Paragraph, counted
+from pyotlogic.wording import listed
 
 
 def describe(result: Superset) -> Iterator[Block]:
@@ -17,7 +18,7 @@ def describe(result: Superset) -> Iterator[Block]:
         yield Paragraph("Restrictive: no ranking that fits the data admits strictly less.")
     origin = f", by {result.algorithm.upper()}" if result.algorithm else ""
     yield Lines([str(result.grammar)], f"The grammar{origin}:")
-    yield Lines([phrases.listed(result.language, 30)], f"Its language ({counted(len(result.language), 'form')}):")
+    yield Lines([listed(result.language, 30)], f"Its language ({counted(len(result.language), 'form')}):")
     if result.misfits:
         picks = [f"{input} → {phrases.outputs(winners)}" for input, winners in result.misfits]
         yield phrases.shortened(picks, "It does not pick just the observed form for:")
@@ -26,10 +27,10 @@ def describe(result: Superset) -> Iterator[Block]:
     if result.sources:
         # The forms that can be excluded are the ones that matter.
         order = sorted(result.sources, key=lambda form: form not in lost)
-        forms = [f"{form}, from {phrases.listed(result.sources[form], 4)}" for form in order]
+        forms = [f"{form}, from {listed(result.sources[form], 4)}" for form in order]
         yield phrases.shortened(forms, f"It admits {counted(len(forms), 'form')} never observed:")
     if result.stricter:
-        excluded = phrases.listed(form for form in result.language if form in lost)
+        excluded = listed(form for form in result.language if form in lost)
         yield Lines([phrases.ranking(result.stricter.ranking)], f"This ranking fits too, and excludes {excluded}:")
     yield from _minimal(result)
     if result.algorithm and result.parses:
@@ -45,7 +46,7 @@ def _minimal(result: Superset) -> Iterator[Block]:
     observed = observed_forms(result.analysis)
     lines = []
     for witness in result.minimal:
-        extra = phrases.listed(form for form in witness.language if form not in observed)
+        extra = listed(form for form in witness.language if form not in observed)
         language = f"the observed forms and {extra}" if extra else "just the observed forms"
         lines.append(f"{language}, by {phrases.ranking(witness.ranking)}")
     yield phrases.shortened(lines, f"{counted(len(lines), 'minimal language')}:", 30)

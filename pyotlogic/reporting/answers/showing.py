@@ -13,9 +13,10 @@ from pyotlogic.model.grammars import Hierarchy, Weights
 from pyotlogic.model.tableaux import Tableau
 from pyotlogic.progress import track
 from pyotlogic.reporting.blocks import Block, Paragraph, counted
-from pyotlogic.reporting.phrases import kinds, listed, shortened, unsatisfied
+from pyotlogic.reporting.phrases import kinds, shortened, unsatisfied
 from pyotlogic.reporting.showing import Shown
 from pyotlogic.reporting.tableaux import DAGGER, FROWN, HAND, WIDE, comparative, violations
+from pyotlogic.wording import listed
 
 _KEY = {
     HAND: "wins",
